@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks import datasets
 from benchmarks.reporting import parser, show, work_folder
 from research_agent import Workspace
-from research_agent.text import squeeze
+from research_agent.language.text import squeeze
 
 TARGETS = {"squad2": 0.94, "korquad": 0.94, "hotpotqa": 0.68}
 # Questions from another set, in the same language, are off topic for a corpus.

@@ -8,8 +8,8 @@ from typing import Any
 
 from benchmarks import datasets
 from research_agent.errors import ToolError
-from research_agent.figures import calculate, trace
-from research_agent.text import join_cells, split_cells
+from research_agent.language.figures import calculate, trace
+from research_agent.language.text import join_cells, split_cells
 from research_agent.types import Claim, Evidence, Quote
 
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}

@@ -10,8 +10,8 @@ from collections import Counter
 
 from benchmarks.reporting import parser, show, work_folder
 from research_agent import Workspace
-from research_agent.library.tables.themes import group_by_theme
 from research_agent.settings import Settings
+from research_agent.tables.themes import group_by_theme
 
 # Each topic's share of the rows, and ways to say it. Model-written, as are the openings and endings.
 TOPICS = {

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks import mutations, restatements
 from research_agent import Workspace
-from research_agent.report.verify import Verifier
 from research_agent.settings import Settings
+from research_agent.verify.claim import Verifier
 
 SUPPORT_TARGETS = {"scifact_claims": 0.82, "wice": 0.77, "klue_nli": 0.72}
 PARTS = ("mutations", "restatements", "support")

@@ -27,12 +27,12 @@ from research_agent.agent.state import State
 from research_agent.agent.toolbox import offered
 from research_agent.agent.updates import OnUpdate, Update
 from research_agent.errors import ResearchError, ToolError
+from research_agent.language.text import shorten
 from research_agent.library.library import Library
 from research_agent.llm import Call, Message
 from research_agent.report.render import Renderer, Report, as_json
 from research_agent.sandbox import Sandbox
 from research_agent.templating import environment
-from research_agent.text import shorten
 from research_agent.tools import Context, Result, Tool
 from research_agent.workspace import Workspace, _clean
 

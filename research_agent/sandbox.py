@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from research_agent.errors import ResearchError
-from research_agent.text import nfc
+from research_agent.language.text import nfc
 
 # Found near the start or end of every file that we write, so that ingestion never takes a report for evidence.
 OWN_FILE_MARK = "research-agent:generated"

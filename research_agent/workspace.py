@@ -17,17 +17,17 @@ from research_agent.agent.runner import Request, Runner
 from research_agent.agent.toolbox import Confirm
 from research_agent.agent.updates import OnUpdate, Update
 from research_agent.errors import ResearchError, UsageError
+from research_agent.language.text import nfc, one_line
 from research_agent.library.corpora import Corpora, Corpus
 from research_agent.library.library import Library, destroy
 from research_agent.library.sync import Ingested
 from research_agent.library.walk import walk
-from research_agent.report.recheck import recheck
 from research_agent.report.render import Report, load
-from research_agent.report.verify import Verifier
 from research_agent.settings import Settings, default_home
-from research_agent.text import nfc, one_line
 from research_agent.tools import BUILT_IN, Tool
 from research_agent.types import Passage, Verdict
+from research_agent.verify.claim import Verifier
+from research_agent.verify.recheck import recheck
 
 StrPath = str | os.PathLike[str]
 Function = TypeVar("Function", bound=Callable[..., Any])

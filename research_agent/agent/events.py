@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from research_agent.llm import Message
-from research_agent.report.findings import Exhibit, Findings
+from research_agent.report.model import Exhibit, Findings
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from research_agent.database import Database
 from research_agent.errors import ResearchError, UsageError
-from research_agent.text import nfc, one_line
+from research_agent.language.text import nfc, one_line
 
 MIGRATIONS = ["CREATE TABLE memories (number INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL UNIQUE)"]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from research_agent.agent.state import State, Turn
+from research_agent.language.text import language_of
 from research_agent.library.library import Library
-from research_agent.report.findings import Findings
+from research_agent.report.model import Findings
 from research_agent.report.render import FORMAT
 from research_agent.report.view import Json
 from research_agent.sandbox import OWN_FILE_MARK
-from research_agent.text import language_of
 
 
 def report_json(state: State, library: Library) -> Json:

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from research_agent.agent.state import State, Step, Turn
+from research_agent.language.text import language_of
 from research_agent.llm import Message, ToolSpec, estimate_prompt, estimate_tokens
 from research_agent.templating import environment
-from research_agent.text import language_of
 from research_agent.tools import Context
 
 _OUTLINE_FILES = 40

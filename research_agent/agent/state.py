@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from research_agent.agent import events
 from research_agent.agent.events import Decided, Event, Observed, Spent, Started, Stopped
 from research_agent.llm import Call
-from research_agent.report.findings import Findings
+from research_agent.report.model import Findings
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 

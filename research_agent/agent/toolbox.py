@@ -18,9 +18,9 @@ from research_agent.agent.observation import show
 from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State
 from research_agent.errors import ToolError, UsageError
+from research_agent.language.text import shorten
 from research_agent.llm import Call
 from research_agent.settings import Settings
-from research_agent.text import shorten
 from research_agent.tools import ALWAYS_OFFERED, Context, Result, Tool
 
 Confirm = Callable[[str, str], bool]  # the tool's name and its arguments

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from research_agent.agent import events
+from research_agent.language.text import one_line, shorten
 from research_agent.llm import Call
-from research_agent.text import one_line, shorten
 from research_agent.types import Evidence
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from research_agent.cli.output import AsJson, say, say_json, workspace
-from research_agent.text import shorten
+from research_agent.language.text import shorten
 
 commands = typer.Typer()
 memory = typer.Typer(help="Keep standing preferences for the language model.", no_args_is_help=True)

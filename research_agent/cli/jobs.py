@@ -14,7 +14,7 @@ import typer
 
 from research_agent.cli.output import AsJson, note, say, say_json, workspace
 from research_agent.errors import UsageError
-from research_agent.text import shorten
+from research_agent.language.text import shorten
 
 commands = typer.Typer()
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from research_agent.text import printable
+from research_agent.language.text import printable
 
 if TYPE_CHECKING:
     from research_agent.agent.updates import OnUpdate, Update

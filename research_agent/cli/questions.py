@@ -105,7 +105,7 @@ def _questions(first: str | None) -> Iterator[str]:
 
 
 def _research(run: Callable[..., "Report"], as_json: bool) -> None:
-    from research_agent.report.brief import brief
+    from research_agent.report.terminal import brief
 
     with live_updates() as show, _interruption_explained():
         report = run(on_update=show, confirm=_confirm if sys.stdin and sys.stdin.isatty() else None).to_dict()

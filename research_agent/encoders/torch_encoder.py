@@ -15,7 +15,7 @@ from transformers.utils import logging as transformers_logging
 from research_agent.encoders import Matrix
 from research_agent.encoders.cache import Kind
 from research_agent.errors import ResearchError
-from research_agent.text import one_line, shorten
+from research_agent.language.text import one_line, shorten
 
 
 class TorchEncoder:

@@ -11,12 +11,12 @@ from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from research_agent.compare.editions import Clause
 from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs import pages, webhook
 from research_agent.jobs.asking import Asker
 from research_agent.jobs.attempt import Attempt
 from research_agent.jobs.changes import Baseline, Changes
-from research_agent.jobs.clauses import Clause
 from research_agent.jobs.clock import local_time
 from research_agent.jobs.costs import CapReachedError
 from research_agent.jobs.file_changes import Texts
@@ -24,9 +24,9 @@ from research_agent.jobs.finding_changes import Comparison, evidence_of
 from research_agent.jobs.jobfile import Job, JobFile
 from research_agent.jobs.ledger import Ledger
 from research_agent.jobs.snapshot import Snapshot, read_clauses
+from research_agent.language.text import printable
 from research_agent.library.library import Library
 from research_agent.llm import ProviderError
-from research_agent.text import printable
 
 if TYPE_CHECKING:
     from research_agent.workspace import Workspace

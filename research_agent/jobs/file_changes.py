@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from research_agent.jobs.clauses import Clause, Edit, edits
+from research_agent.compare.editions import Clause, Edit, edits
 from research_agent.jobs.snapshot import Snapshot
-from research_agent.text import squeeze
+from research_agent.language.text import squeeze
 
 Texts = Callable[[str], list[Clause]]  # by digest
 

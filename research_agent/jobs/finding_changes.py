@@ -8,11 +8,11 @@ from functools import cache
 from itertools import zip_longest
 from typing import Literal
 
-from research_agent.jobs.clauses import Clause
+from research_agent.compare.editions import Clause
 from research_agent.jobs.file_changes import FileChange, Texts
 from research_agent.jobs.snapshot import Snapshot
+from research_agent.language.text import squeeze
 from research_agent.report.view import Json
-from research_agent.text import squeeze
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 from research_agent.agent.toolbox import offered
 from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs.clock import next_tick
+from research_agent.language.text import nfc, one_line
 from research_agent.library.readers.decoding import decode
 from research_agent.report.render import Renderer
 from research_agent.sandbox import readable_name
 from research_agent.settings import TOOL_LIMITS, Amount, Settings
-from research_agent.text import nfc, one_line
 from research_agent.workspace import _clean
 
 if TYPE_CHECKING:

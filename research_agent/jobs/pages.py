@@ -16,13 +16,13 @@ from jinja2 import TemplateError
 
 from research_agent.errors import ResearchError
 from research_agent.jobs.jobfile import Job, JobFile
+from research_agent.language.text import language_of, one_line, shorten
 from research_agent.report.markdown import Markdown, escape
 from research_agent.report.render import Renderer, as_json
 from research_agent.report.view import Json
 from research_agent.sandbox import OWN_FILE_MARK, Sandbox, readable_name
 from research_agent.settings import Settings
 from research_agent.templating import BUILT_IN, environment
-from research_agent.text import language_of, one_line, shorten
 
 LATEST, INDEX = "latest.md", "index.md"
 

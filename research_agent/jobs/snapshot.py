@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from research_agent.compare.editions import Clause, clauses
 from research_agent.errors import ResearchError
-from research_agent.jobs.clauses import Clause, clauses
+from research_agent.library.authority import standing
 from research_agent.library.chunking import text_digest
 from research_agent.library.library import Library
-from research_agent.report.authority import standing
 
 
 @dataclass(frozen=True)

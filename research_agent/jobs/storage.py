@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from research_agent.errors import ResearchError
-from research_agent.text import one_line, shorten
+from research_agent.language.text import one_line, shorten
 
 VARIABLE = "RESEARCH_JOBS_DB"
 

@@ -7,8 +7,8 @@ import html
 import httpx2
 
 from research_agent.errors import ResearchError
+from research_agent.language.text import printable, shorten
 from research_agent.report.view import Json
-from research_agent.text import printable, shorten
 
 _WAIT_SECONDS = 10
 

@@ -20,7 +20,7 @@ from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs.execution import Executor
 from research_agent.jobs.jobfile import JobFile, load
 from research_agent.jobs.ledger import Ledger
-from research_agent.text import one_line, shorten
+from research_agent.language.text import one_line, shorten
 
 if TYPE_CHECKING:
     from research_agent.workspace import Workspace

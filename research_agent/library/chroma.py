@@ -22,9 +22,9 @@ from filelock import FileLock, Timeout
 
 from research_agent.encoders import Matrix
 from research_agent.errors import ResearchError
+from research_agent.language.text import one_line, shorten
 from research_agent.library.store import Store, meta
 from research_agent.library.vectors import as_matrix
-from research_agent.text import one_line, shorten
 
 _BATCH = 2_000
 _POLL_SECONDS = 0.1

@@ -8,8 +8,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
+from research_agent.language.text import join_cells, one_line, sentence_spans, shorten, squeeze
 from research_agent.library.document import Block, Document, Heading, Paragraph, Table
-from research_agent.text import join_cells, one_line, sentence_spans, shorten, squeeze
 from research_agent.types import Passage
 
 PASSAGE_CHARS = 1_100

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from research_agent.database import Database
 from research_agent.errors import ResearchError, UsageError
-from research_agent.text import nfc
+from research_agent.language.text import nfc
 
 MIGRATIONS = [
     """CREATE TABLE corpora (

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from research_agent.language.text import split_cells, without_particle
+from research_agent.language.tokens import KOREAN_ASKING, STOP_WORDS, words
 from research_agent.library.chunking import rows_locator
 from research_agent.library.library import Library
-from research_agent.library.terms import KOREAN_ASKING, STOP_WORDS, words
-from research_agent.text import split_cells, without_particle
 from research_agent.types import Passage
 
 FACT_FILES = ("facts.yaml", "facts.yml")

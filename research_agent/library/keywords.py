@@ -15,8 +15,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from research_agent.language.text import nfc
 from research_agent.library.names import Names
-from research_agent.text import nfc
 
 Scores = NDArray[np.float64]
 Positions = NDArray[np.intp]

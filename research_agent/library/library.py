@@ -13,6 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from research_agent.errors import ResearchError
+from research_agent.language.text import nfc
 from research_agent.library import vectors
 from research_agent.library.chroma import Chroma
 from research_agent.library.chunking import whole_text
@@ -24,7 +25,6 @@ from research_agent.library.store import Store, StoredFile, meta
 from research_agent.library.sync import Ingested, Progress, Sync
 from research_agent.library.walk import walk
 from research_agent.settings import Settings
-from research_agent.text import nfc
 from research_agent.types import Unread
 
 _QUICK_CHROMA_UPDATE = 2_000

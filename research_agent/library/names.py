@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from research_agent.library.terms import STOP_WORDS, words
-from research_agent.text import has_hangul, without_particle
+from research_agent.language.text import has_hangul, without_particle
+from research_agent.language.tokens import STOP_WORDS, words
 
 _PATH_PIECE = re.compile(r"[가-힣]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<![a-z])q[1-4](?!\d)", re.IGNORECASE)

@@ -23,12 +23,12 @@ from typing import Self
 from pydantic import TypeAdapter
 
 from research_agent.errors import UnreadableError
+from research_agent.language.text import language_of
+from research_agent.language.tokens import terms
 from research_agent.library.chunking import passages, text_digest
 from research_agent.library.document import Document
 from research_agent.library.readers import read_document
-from research_agent.library.terms import terms
 from research_agent.settings import Settings
-from research_agent.text import language_of
 from research_agent.types import Passage
 
 

@@ -13,16 +13,16 @@ from dataclasses import replace
 import numpy as np
 
 from research_agent import encoders
+from research_agent.language.synonyms import synonyms
+from research_agent.language.text import has_hangul, language_of
+from research_agent.language.tokens import query_terms, terms
 from research_agent.library import vectors
 from research_agent.library.chroma import Chroma
 from research_agent.library.keywords import KeywordIndex, Mask, Positions, Scores
 from research_agent.library.parsing import with_context
 from research_agent.library.similarity import Similarity
 from research_agent.library.store import Store, load_passages, meta
-from research_agent.library.terms import query_terms, terms
-from research_agent.library.vocabulary import synonyms
 from research_agent.settings import Settings
-from research_agent.text import has_hangul, language_of
 from research_agent.types import Passage
 
 _POOL = 100

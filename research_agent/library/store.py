@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from research_agent.database import Database
+from research_agent.language.text import shorten
 from research_agent.library.document import Document
 from research_agent.library.parsing import Parsed, unpack
 from research_agent.library.walk import Found
-from research_agent.text import shorten
 from research_agent.types import Passage, Unread
 
 MIGRATIONS = [

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from research_agent.errors import ResearchError, UnreadableError
+from research_agent.language.text import nfc
 from research_agent.settings import Settings
-from research_agent.text import nfc
 
 IGNORE_FILE = ".researchignore"
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information"}

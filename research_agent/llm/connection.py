@@ -12,10 +12,10 @@ from concurrent.futures import wait
 import httpx2
 import openai
 
+from research_agent.language.text import one_line
 from research_agent.llm.endpoint import Endpoint
 from research_agent.llm.faults import ProviderError, not_a_reply, rejection
 from research_agent.llm.wire import Json
-from research_agent.text import one_line
 
 _CONNECT_SECONDS = 10
 _WAKE_SECONDS = 0.1  # Windows delivers Ctrl-C only between waits

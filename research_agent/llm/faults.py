@@ -11,8 +11,8 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Literal
 
 from research_agent.errors import ResearchError
+from research_agent.language.text import one_line, shorten
 from research_agent.llm.endpoint import Endpoint
-from research_agent.text import one_line, shorten
 
 Kind = Literal["passing", "overflow", "timeout", "fatal"]
 Feature = Literal["tools", "tool_choice", "max_tokens", "replay"]

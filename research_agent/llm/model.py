@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from research_agent.language.text import one_line, shorten
 from research_agent.llm import chat, prices, responses, text_protocol
 from research_agent.llm.endpoint import Endpoint
 from research_agent.llm.faults import Feature, ProviderError, RejectedError, not_a_reply
@@ -17,7 +18,6 @@ from research_agent.llm.messages import Call, Message, Reply, ToolSpec
 from research_agent.llm.tokens import estimate_prompt
 from research_agent.llm.wire import Json, Output, Request, Usage
 from research_agent.settings import Settings
-from research_agent.text import one_line, shorten
 
 if TYPE_CHECKING:
     from research_agent.llm.connection import Connection

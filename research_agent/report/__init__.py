@@ -1,1 +1,1 @@
-"""From a draft to a checked, saved report."""
+"""The typed report, and its Markdown, HTML and Word forms."""

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
+from research_agent.language.text import has_hangul, shorten
 from research_agent.sandbox import OWN_FILE_MARK
-from research_agent.text import has_hangul, shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from research_agent.text import printable
+from research_agent.language.text import printable
 
 _ADDRESS = re.compile(
     r"""((?:\b[a-z][a-z0-9+.-]{1,15}://|\bwww\.|\bmailto:|[a-z0-9][\w.+-]{0,63}@)[^\s`|<>"\\]*[a-z0-9/]"""

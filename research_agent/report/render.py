@@ -14,12 +14,12 @@ from urllib.parse import quote
 from jinja2 import TemplateSyntaxError
 
 from research_agent.errors import ResearchError
+from research_agent.language.text import one_line
 from research_agent.report.markdown import Markdown, code_block, escape
 from research_agent.report.view import Json, view
 from research_agent.sandbox import OWN_FILE_MARK, Sandbox
 from research_agent.settings import Settings
 from research_agent.templating import environment
-from research_agent.text import one_line
 
 FORMAT = 1
 

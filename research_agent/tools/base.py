@@ -13,13 +13,13 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from research_agent.errors import ResearchError, ToolError, UsageError
+from research_agent.language.text import one_line, shorten
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
 from research_agent.llm import ToolSpec
-from research_agent.report.findings import Exhibit, Findings
+from research_agent.report.model import Exhibit, Findings
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
-from research_agent.text import one_line, shorten
 from research_agent.types import Evidence, Passage
 
 

@@ -1,5 +1,5 @@
-from research_agent.figures import calculate, trace
-from research_agent.text import one_line, shorten
+from research_agent.language.figures import calculate, trace
+from research_agent.language.text import one_line, shorten
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Evidence
 

@@ -1,18 +1,18 @@
 from dataclasses import dataclass
 
 from research_agent.errors import ToolError
-from research_agent.figures import Figure, find_figures
-from research_agent.library.tables.syntax import figures_in
-from research_agent.library.tables.values import read_amount
+from research_agent.language.figures import Figure, find_figures
+from research_agent.language.figures.cells import read_amount
+from research_agent.language.text import one_line, split_cells
+from research_agent.library.subjects import mentions
 from research_agent.report import charts
-from research_agent.report.cite import cite
-from research_agent.report.findings import Exhibit
-from research_agent.report.freshness import Freshness
-from research_agent.report.subjects import mentions
-from research_agent.report.verify import Verifier
-from research_agent.text import one_line, split_cells
+from research_agent.report.model import Exhibit
+from research_agent.tables.syntax import figures_in
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Citation, Claim, Evidence, Quote
+from research_agent.verify.claim import Verifier
+from research_agent.verify.freshness import Freshness
+from research_agent.verify.quotes import cite
 
 MAX_BARS = 30
 

@@ -2,13 +2,13 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from research_agent.errors import ToolError
+from research_agent.language.text import join_cells, language_of, one_line, shorten
 from research_agent.library.chunking import rows_locator
-from research_agent.library.tables.catalog import Catalog
-from research_agent.library.tables.sql import matching_rows
-from research_agent.library.tables.themes import group_by_theme
-from research_agent.library.tables.typed import TypedTable
-from research_agent.library.tables.wording import table_labels
-from research_agent.text import join_cells, language_of, one_line, shorten
+from research_agent.tables.catalog import Catalog
+from research_agent.tables.sql import matching_rows
+from research_agent.tables.themes import group_by_theme
+from research_agent.tables.typed import TypedTable
+from research_agent.tables.wording import table_labels
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.tools.query_table import notes_evidence
 from research_agent.types import Evidence

@@ -1,7 +1,7 @@
-from research_agent.report.checking import Checker
-from research_agent.report.draft import Conflict, Draft, Section, Table
+from research_agent.answers.draft import Conflict, Draft, Section, Table
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Claim
+from research_agent.verify.draft import Checker
 
 
 @Tool

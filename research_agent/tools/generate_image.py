@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from research_agent.errors import ResearchError, ToolError
+from research_agent.language.text import printable, shorten
 from research_agent.llm import ProviderError, images
-from research_agent.report.findings import Exhibit
+from research_agent.report.model import Exhibit
 from research_agent.sandbox import OWN_FILE_MARK
-from research_agent.text import printable, shorten
 from research_agent.tools.base import Context, Result, Tool
 
 _MAX_PIXELS = 25_000_000

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from research_agent.text import one_line, shorten
+from research_agent.language.text import one_line, shorten
 from research_agent.tools.base import Notes, Result, Tool
 
 _KEPT = 12

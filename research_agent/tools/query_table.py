@@ -1,10 +1,10 @@
-from research_agent.figures.notes import read_notes
+from research_agent.language.figures.notes import read_notes
+from research_agent.language.text import join_cells, language_of, one_line, shorten
 from research_agent.library.store import StoredFile
-from research_agent.library.tables.catalog import Catalog
-from research_agent.library.tables.sql import Answer, describe, select
-from research_agent.library.tables.syntax import figures_in
-from research_agent.library.tables.wording import table_labels
-from research_agent.text import join_cells, language_of, one_line, shorten
+from research_agent.tables.catalog import Catalog
+from research_agent.tables.sql import Answer, describe, select
+from research_agent.tables.syntax import figures_in
+from research_agent.tables.wording import table_labels
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Evidence
 

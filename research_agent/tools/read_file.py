@@ -3,7 +3,7 @@ from typing import Annotated
 from pydantic import Field
 
 from research_agent.errors import ToolError
-from research_agent.text import nfc
+from research_agent.language.text import nfc
 from research_agent.tools.base import Context, Result, Tool, as_evidence
 
 _PART_CHARS = 6_000

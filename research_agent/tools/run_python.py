@@ -21,12 +21,12 @@ from pathlib import Path
 from typing import IO
 
 from research_agent.errors import ToolError
-from research_agent.library.tables.catalog import tables_as_csv
+from research_agent.language.text import has_hangul, language_of, nfc, printable, shorten
 from research_agent.report.charts import korean_font
-from research_agent.report.findings import Exhibit
+from research_agent.report.model import Exhibit
 from research_agent.report.view import labels
 from research_agent.settings import Settings
-from research_agent.text import has_hangul, language_of, nfc, printable, shorten
+from research_agent.tables.catalog import tables_as_csv
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.tools.generate_image import save_image
 from research_agent.types import Evidence

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from research_agent.library.terms import terms, words
+from research_agent.language.tokens import terms, words
 from research_agent.tools.base import Context, Result, Tool, as_evidence
 
 

@@ -14,9 +14,9 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, Field, HttpUrl, ValidationError
 
 from research_agent.errors import ToolError
-from research_agent.report.findings import Exhibit
+from research_agent.language.text import language_of, nfc, printable, shorten
+from research_agent.report.model import Exhibit
 from research_agent.settings import Settings
-from research_agent.text import language_of, nfc, printable, shorten
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Evidence
 

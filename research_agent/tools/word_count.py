@@ -1,4 +1,4 @@
-from research_agent.text import nfc
+from research_agent.language.text import nfc
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Evidence
 

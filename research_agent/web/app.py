@@ -11,10 +11,10 @@ from starlette.exceptions import HTTPException
 
 from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs import job_states
+from research_agent.language.text import nfc
 from research_agent.library.corpora import Corpus
 from research_agent.report.export import MEDIA_TYPES, exported
 from research_agent.report.export.content import content
-from research_agent.text import nfc
 from research_agent.web.excerpt import blocks
 from research_agent.web.listings import job_rows, run_rows
 from research_agent.web.pages import Pages

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from research_agent.text import split_cells
+from research_agent.language.text import split_cells
 from research_agent.types import Passage
 
 

@@ -13,8 +13,8 @@ from typing import Any
 
 import pypdfium2
 
+from research_agent.language.text import nfc, squeeze
 from research_agent.library.readers.pdf.text_layer import TextLayer, load_page, open_pdf
-from research_agent.text import nfc, squeeze
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even between documents
 _WIDTH, _TALLEST = 1400, 4000  # pixels

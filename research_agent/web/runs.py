@@ -10,8 +10,8 @@ from typing import Any
 
 from research_agent.agent.state import Turn
 from research_agent.errors import ResearchError
+from research_agent.language.text import one_line, shorten
 from research_agent.report.view import Json
-from research_agent.text import one_line, shorten
 from research_agent.web.tasks import Task
 from research_agent.workspace import Workspace
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
-from research_agent.report.cite import cite, locate
 from research_agent.report.view import Json
 from research_agent.tools.base import as_evidence
 from research_agent.types import Passage
+from research_agent.verify.quotes import cite, locate
 from research_agent.web.excerpt import Block, Found, blocks
 
 if TYPE_CHECKING:

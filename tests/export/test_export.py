@@ -12,10 +12,10 @@ from provider import Provider, calls
 
 from research_agent import Workspace
 from research_agent.errors import ResearchError, UsageError
+from research_agent.language.text import one_line
 from research_agent.report.export import export
-from research_agent.report.findings import Exhibit
+from research_agent.report.model import Exhibit
 from research_agent.settings import Settings
-from research_agent.text import one_line
 
 PRICE = "A seat costs $40 a month <b>net</b> & gross."
 NOW, BEFORE = "The refund period is 30 days.", "The refund period is 14 days."

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from research_agent.errors import ToolError
-from research_agent.figures import calculate
+from research_agent.language.figures import calculate
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from research_agent.figures import find_figures
+from research_agent.language.figures import find_figures
 
 
 def only(text):

@@ -1,7 +1,7 @@
 import pytest
 
 from research_agent.errors import ToolError
-from research_agent.figures import calculate, trace
+from research_agent.language.figures import calculate, trace
 from research_agent.types import Evidence, Operand
 
 PROSE = Evidence(id="E1", source="a.md", text="We have 12 offices. Pro costs $40 a seat. Annual billing saves 15%.")

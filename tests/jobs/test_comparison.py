@@ -2,7 +2,7 @@
 
 import pytest
 
-from research_agent.jobs.clauses import Clause, clauses, edits
+from research_agent.compare.editions import Clause, clauses, edits
 from research_agent.jobs.file_changes import file_changes
 from research_agent.jobs.finding_changes import Comparison
 from research_agent.jobs.snapshot import Snapshot

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from benchmarks import corpus_maker
 from research_agent import ResearchError, Workspace, encoders
+from research_agent.language.text import squeeze
 from research_agent.library.chunking import PASSAGE_CHARS, passages, whole_text
 from research_agent.library.document import Document, Heading, Paragraph, Table
 from research_agent.settings import Settings
-from research_agent.text import squeeze
 
 FILES = {
     "hiring.md": "# Hiring\n\nThe firmware team wants engineers who know C++ well.",

@@ -6,7 +6,7 @@ from provider import fails, hangs, out_of_quota, raw
 
 from research_agent.errors import ToolError
 from research_agent.llm import images
-from research_agent.report.findings import Exhibit
+from research_agent.report.model import Exhibit
 from research_agent.sandbox import OWN_FILE_MARK
 from research_agent.settings import Settings
 from research_agent.tools.generate_image import generate_image

@@ -7,7 +7,7 @@ import pytest
 from provider import drops, hangs, raw, trickles
 
 from research_agent.errors import ResearchError, ToolError
-from research_agent.report.findings import Exhibit
+from research_agent.report.model import Exhibit
 from research_agent.settings import Settings
 from research_agent.tools.web_search import web_search
 

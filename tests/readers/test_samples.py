@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from research_agent.errors import UnreadableError
+from research_agent.language.text import join_cells, squeeze
 from research_agent.library.readers import read_document
 from research_agent.settings import Settings
-from research_agent.text import join_cells, squeeze
 
 
 def read(path):

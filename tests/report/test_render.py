@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from research_agent import ResearchError
+from research_agent.language.text import printable
 from research_agent.report.markdown import escape
 from research_agent.report.render import Renderer, load
 from research_agent.sandbox import Sandbox, readable_name
 from research_agent.settings import Settings
-from research_agent.text import printable
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 QUESTION = "What is the refund period?"

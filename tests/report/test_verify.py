@@ -2,10 +2,10 @@
 
 import pytest
 
-from research_agent.figures import calculate, trace
-from research_agent.report.verify import Verifier
+from research_agent.language.figures import calculate, trace
 from research_agent.settings import Settings
 from research_agent.types import Claim, Evidence, Quote
+from research_agent.verify.claim import Verifier
 
 REFUNDS = {"E1": Evidence(id="E1", source="policy.md", text="Refunds are allowed within 30 days. Fees are not waived.")}
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from research_agent.report.cite import cite
 from research_agent.types import Citation, Evidence
+from research_agent.verify.quotes import cite
 
 POLICY = Evidence(
     source="policy.pdf",

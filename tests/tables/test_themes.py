@@ -2,8 +2,8 @@ import csv
 from pathlib import Path
 
 from benchmarks.themes import agreement, tickets
-from research_agent.library.tables.themes import group_by_theme
 from research_agent.settings import Settings
+from research_agent.tables.themes import group_by_theme
 
 DEMO = Path(__file__).parents[2] / "corpora" / "demo"
 

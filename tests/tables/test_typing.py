@@ -2,8 +2,8 @@ import pytest
 
 from research_agent.library.document import Table
 from research_agent.library.store import StoredFile
-from research_agent.library.tables.columns import typed_column
-from research_agent.library.tables.typed import TypedTable
+from research_agent.tables.columns import typed_column
+from research_agent.tables.typed import TypedTable
 
 
 def table(*lines):

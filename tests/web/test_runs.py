@@ -8,8 +8,8 @@ from filelock import FileLock
 from lxml import html
 from provider import Provider, calls
 
+from research_agent.language.text import one_line
 from research_agent.templating import BUILT_IN
-from research_agent.text import one_line
 
 POLICY = "# Refunds\n\nThe refund period is 30 days.\n"
 CITIES = ["Oslo", "Lima", "Cairo", "Perth", "Quito", "Dakar", "Hanoi", "Porto", "Tunis", "Sofia"]

@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import PurePosixPath
 
 from research_agent.errors import UnreadableError
+from research_agent.language.text import one_line, shorten
 from research_agent.library.document import Document
 from research_agent.library.readers import limits
 from research_agent.library.readers.tidy import tidy
 from research_agent.settings import Settings
-from research_agent.text import one_line, shorten
 
 # Raise this when a reader's output changes, so that files already in a library are read again.
 VERSION = 3

@@ -7,8 +7,8 @@ import re
 import charset_normalizer
 
 from research_agent.errors import UnreadableError
+from research_agent.language.text import nfc
 from research_agent.settings import Settings
-from research_agent.text import nfc
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 

@@ -8,12 +8,12 @@ from collections.abc import Callable
 import lxml.html
 from lxml.html import HtmlElement
 
+from research_agent.language.text import one_line
 from research_agent.library.document import Block, Document, Heading, Paragraph, Table
 from research_agent.library.readers.decoding import decode
 from research_agent.library.readers.outline import paragraph_or_heading
 from research_agent.library.readers.tables import Merge, caption_tables, document_table
 from research_agent.settings import Settings
-from research_agent.text import one_line
 
 _UNSEEN_TAGS = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "del", "s", "strike", "rt"}
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

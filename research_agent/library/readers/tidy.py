@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from research_agent.language.text import nfc, one_line
 from research_agent.library.document import Block, Document, Heading, Paragraph, Table
-from research_agent.text import nfc, one_line
 
 # Control codes, soft hyphens, zero-width marks, lone surrogates and the private glyphs of symbol fonts.
 _INVISIBLE = re.compile(

@@ -16,11 +16,11 @@ from docx.oxml.ns import qn
 from docx.shared import Emu, Mm
 from docx.text.paragraph import Paragraph
 
+from research_agent.language.text import shorten
 from research_agent.report.export.content import content, showable
 from research_agent.report.export.word_styles import TEXT_WIDTH, blank_document, element
 from research_agent.report.view import Json
 from research_agent.sandbox import OWN_FILE_MARK
-from research_agent.text import shorten
 
 _TALLEST_IMAGE = Mm(120)
 _LONGEST_PROPERTY = 255

@@ -12,13 +12,13 @@ from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.policies.extractive.ranking import Ranked, Ranker, Topic, Word
 from research_agent.agent.policies.extractive.rivals import rival_answers
 from research_agent.agent.policies.extractive.selection import Selection
+from research_agent.answers.draft import Draft, Section
+from research_agent.answers.statements import Statement
+from research_agent.language.text import language_of, without_particle
+from research_agent.language.tokens import KOREAN_ASKING, STOP_WORDS
 from research_agent.library.facts import FACT_FILES
-from research_agent.library.terms import KOREAN_ASKING, STOP_WORDS
-from research_agent.report.draft import Draft, Section
-from research_agent.report.statements import Statement
-from research_agent.report.subjects import mentions
+from research_agent.library.subjects import mentions
 from research_agent.report.view import labels
-from research_agent.text import language_of, without_particle
 from research_agent.types import Evidence
 
 _PASSAGES = 8

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.state import State
+from research_agent.answers.draft import Draft
 from research_agent.errors import ToolError
-from research_agent.figures import calculate, find_figures
-from research_agent.report.draft import Draft
+from research_agent.language.figures import calculate, find_figures
 from research_agent.types import Claim, Quote
 
 _AROUND = re.compile(

@@ -9,11 +9,11 @@ from research_agent.agent.policies.extractive.parts import items
 from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.policies.extractive.ranking import Ranker
 from research_agent.agent.policies.extractive.selection import Selection
-from research_agent.report.draft import Draft, Section
-from research_agent.report.statements import Statement, statements_of
-from research_agent.report.subjects import mentions, proper_names
+from research_agent.answers.draft import Draft, Section
+from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.text import language_of
+from research_agent.library.subjects import mentions, proper_names
 from research_agent.report.view import labels
-from research_agent.text import language_of
 
 _FORMS = [
     r"(?:please )?(?:(?:write|give|prepare|make|draft)(?: me| us)? )?(?:an? )?(?:\w+ )?"

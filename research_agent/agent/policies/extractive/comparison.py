@@ -10,12 +10,12 @@ from research_agent.agent.policies.extractive.parts import items
 from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.policies.extractive.ranking import Ranked, Ranker, Topic
 from research_agent.agent.policies.extractive.selection import Selection
-from research_agent.library.terms import terms
-from research_agent.report.draft import Draft, Row, Table
-from research_agent.report.statements import MAX_CHARS, Statement, statements_of
-from research_agent.report.subjects import mentions
+from research_agent.answers.draft import Draft, Row, Table
+from research_agent.answers.statements import MAX_CHARS, Statement, statements_of
+from research_agent.language.text import language_of
+from research_agent.language.tokens import terms
+from research_agent.library.subjects import mentions
 from research_agent.report.view import labels
-from research_agent.text import language_of
 from research_agent.types import Claim, Quote
 
 _FORMS = [

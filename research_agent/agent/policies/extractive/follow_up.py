@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from research_agent.agent.policies.extractive.ranking import Ranker
-from research_agent.report.subjects import EACH, mentions, proper_names
-from research_agent.text import has_hangul, one_line
+from research_agent.language.text import has_hangul, one_line
+from research_agent.library.subjects import EACH, mentions, proper_names
 
 _GOES_ON = re.compile(
     r"^(?:(?:and|also|then)\b,?\s*)?(?:(?:what|how) about\s+)?(?:(?:그럼|그러면|그리고|그렇다면|또),?\s+)?",

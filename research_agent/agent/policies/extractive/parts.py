@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from research_agent.text import has_hangul, sentences
+from research_agent.language.text import has_hangul, sentences
 
 MAX_PARTS = 6
 

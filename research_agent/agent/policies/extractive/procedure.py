@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from research_agent.agent.state import State
-from research_agent.report.draft import Draft
+from research_agent.answers.draft import Draft
 from research_agent.types import Evidence
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
-from research_agent.figures import Figure, find_figures
+from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.figures import Figure, find_figures
+from research_agent.language.synonyms import synonyms
+from research_agent.language.text import has_hangul, language_of, without_particle
+from research_agent.language.tokens import KOREAN_ASKING, STOP_WORDS, terms, words
 from research_agent.library.names import periods
-from research_agent.library.terms import KOREAN_ASKING, STOP_WORDS, terms, words
-from research_agent.library.vocabulary import synonyms
-from research_agent.report.statements import Statement, statements_of
-from research_agent.report.subjects import CODE, Owners, is_a_name, mentions, proper_names
-from research_agent.text import has_hangul, language_of, without_particle
+from research_agent.library.subjects import CODE, Owners, is_a_name, mentions, proper_names
 from research_agent.tools import Context
 from research_agent.types import Evidence
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from research_agent.agent.policies.extractive.ranking import Ranked, Topic
-from research_agent.figures import Figure
-from research_agent.report import values
-from research_agent.report.cases import Cases
-from research_agent.report.draft import Conflict, Position
-from research_agent.report.statements import Statement
+from research_agent.answers.draft import Conflict, Position
+from research_agent.answers.statements import Statement
+from research_agent.compare import values
+from research_agent.compare.cases import Cases
+from research_agent.language.figures import Figure
 
 _WHEN = re.compile(r"^when\b|\b(?:what|which) (?:year|date)\b|언제", re.IGNORECASE)
 _HOW_MANY = re.compile(r"\bhow (?:many|much|long|old|far)\b|얼마|며칠|몇", re.IGNORECASE)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from research_agent.agent.policies.extractive.ranking import Ranker
-from research_agent.report.authority import leader
-from research_agent.report.conflicts import Comparer
-from research_agent.report.statements import Statement
-from research_agent.text import squeeze
+from research_agent.answers.statements import Statement
+from research_agent.compare.sides import Comparer
+from research_agent.language.text import squeeze
+from research_agent.library.authority import leader
 from research_agent.types import Evidence
 
 _NEAR_DUPLICATE = 0.8

@@ -5,10 +5,10 @@ from __future__ import annotations
 from research_agent.agent.policies.extractive.ranking import Ranker
 from research_agent.agent.policies.extractive.tables import phrases
 from research_agent.agent.policies.extractive.tables.words import Words
+from research_agent.answers.statements import statements_of
+from research_agent.language.tokens import terms
 from research_agent.library.store import StoredFile
-from research_agent.library.tables.catalog import Catalog, is_sheet
-from research_agent.library.terms import terms
-from research_agent.report.statements import statements_of
+from research_agent.tables.catalog import Catalog, is_sheet
 from research_agent.tools.base import as_evidence
 from research_agent.types import Passage
 

@@ -12,12 +12,12 @@ from typing import Any
 from research_agent.agent.policies.extractive.tables import phrases
 from research_agent.agent.policies.extractive.tables.mentions import Mention, key
 from research_agent.agent.policies.extractive.tables.words import Span, Words
-from research_agent.figures import Figure, find_figures
-from research_agent.figures.notes import read_notes
-from research_agent.figures.units import CURRENCIES
-from research_agent.library.tables.columns import Column
-from research_agent.library.tables.sql import identifier, literal
-from research_agent.library.tables.typed import TypedTable
+from research_agent.language.figures import Figure, find_figures
+from research_agent.language.figures.notes import read_notes
+from research_agent.language.figures.units import CURRENCIES
+from research_agent.tables.columns import Column
+from research_agent.tables.sql import identifier, literal
+from research_agent.tables.typed import TypedTable
 
 _MONTH_NAMES = ("January February March April May June July August September October November December").split()  # noqa: SIM905
 _MONTH = re.compile(rf"\b(?:May|(?i:{'|'.join(name for name in _MONTH_NAMES if name != 'May')}|(?<=in )may))\b")

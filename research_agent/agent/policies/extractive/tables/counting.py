@@ -7,9 +7,9 @@ from decimal import Decimal
 from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.policies.extractive.tables.request import Measure, Request
 from research_agent.agent.policies.extractive.tables.sentences import Wording, first_rows, number, result_rows
-from research_agent.library.tables.sql import identifier
-from research_agent.library.tables.wording import table_labels
-from research_agent.report.draft import Draft, Row, Table
+from research_agent.answers.draft import Draft, Row, Table
+from research_agent.tables.sql import identifier
+from research_agent.tables.wording import table_labels
 from research_agent.tools.chart import MAX_BARS
 from research_agent.tools.query_table import MAX_ROWS
 from research_agent.types import Claim, Evidence

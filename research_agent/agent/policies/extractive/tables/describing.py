@@ -5,9 +5,9 @@ from __future__ import annotations
 from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.policies.extractive.tables.request import Request
 from research_agent.agent.policies.extractive.tables.sentences import Wording, first_rows, number, result_rows
-from research_agent.library.tables.sql import identifier
-from research_agent.library.tables.wording import table_labels
-from research_agent.report.draft import Draft
+from research_agent.answers.draft import Draft
+from research_agent.tables.sql import identifier
+from research_agent.tables.wording import table_labels
 from research_agent.types import Claim
 
 

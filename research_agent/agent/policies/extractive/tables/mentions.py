@@ -10,10 +10,10 @@ from typing import Literal
 
 from research_agent.agent.policies.extractive.tables import phrases
 from research_agent.agent.policies.extractive.tables.words import Span, Words
-from research_agent.library.tables.columns import Column
-from research_agent.library.tables.typed import TypedTable
-from research_agent.library.terms import STOP_WORDS, terms
-from research_agent.text import has_hangul
+from research_agent.language.text import has_hangul
+from research_agent.language.tokens import STOP_WORDS, terms
+from research_agent.tables.columns import Column
+from research_agent.tables.typed import TypedTable
 
 _NAME_PART = re.compile(r"[가-힣]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _LONGEST_VALUE = 60

@@ -14,11 +14,11 @@ from research_agent.agent.policies.extractive.tables.describing import Describin
 from research_agent.agent.policies.extractive.tables.request import Reading, Request, read_themes
 from research_agent.agent.policies.extractive.tables.sentences import notes_section
 from research_agent.agent.policies.extractive.tables.theming import Theming
-from research_agent.library.tables.catalog import Catalog
-from research_agent.library.tables.typed import TypedTable
-from research_agent.library.tables.wording import table_labels
-from research_agent.report.draft import Draft
-from research_agent.text import language_of
+from research_agent.answers.draft import Draft
+from research_agent.language.text import language_of
+from research_agent.tables.catalog import Catalog
+from research_agent.tables.typed import TypedTable
+from research_agent.tables.wording import table_labels
 
 _CUES = (*phrases.OPERATIONS.values(), *phrases.PERIODS.values(), phrases.HOW_MUCH, phrases.CHART, phrases.BREAKDOWN)
 _LONGEST_QUESTION = 400

@@ -11,8 +11,8 @@ from research_agent.agent.policies.extractive.tables import phrases
 from research_agent.agent.policies.extractive.tables.conditions import Condition, Conditions, main_amount, readable
 from research_agent.agent.policies.extractive.tables.mentions import Mention, find_mentions, is_prose, key
 from research_agent.agent.policies.extractive.tables.words import Words
-from research_agent.library.tables.columns import Column
-from research_agent.library.tables.typed import TypedTable
+from research_agent.tables.columns import Column
+from research_agent.tables.typed import TypedTable
 
 _AGGREGATES = ("sum", "avg", "median")
 _RANKS = {"max": "most", "most": "most", "min": "least", "least": "least"}

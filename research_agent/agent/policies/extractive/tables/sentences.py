@@ -9,10 +9,10 @@ from typing import Any
 
 from research_agent.agent.policies.extractive.tables.conditions import readable
 from research_agent.agent.policies.extractive.tables.request import Measure, Request
-from research_agent.figures.notes import read_notes
-from research_agent.figures.units import CURRENCIES
-from research_agent.report.draft import Section
-from research_agent.text import one_line, split_cells
+from research_agent.answers.draft import Section
+from research_agent.language.figures.notes import read_notes
+from research_agent.language.figures.units import CURRENCIES
+from research_agent.language.text import one_line, split_cells
 from research_agent.types import Claim, Evidence, Quote
 
 _SIGNS = {"USD": "${}", "EUR": "€{}", "GBP": "£{}", "KRW": "₩{}", "%": "{}%"}

@@ -8,9 +8,9 @@ from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
 from research_agent.agent.policies.extractive.tables.conditions import readable
 from research_agent.agent.policies.extractive.tables.request import Request
 from research_agent.agent.policies.extractive.tables.sentences import Wording, number, result_rows
-from research_agent.library.tables.wording import table_labels
-from research_agent.report.draft import Draft, Row, Table
-from research_agent.text import split_cells
+from research_agent.answers.draft import Draft, Row, Table
+from research_agent.language.text import split_cells
+from research_agent.tables.wording import table_labels
 from research_agent.types import Claim, Evidence, Quote
 
 _EXAMPLE_CHARS = 140

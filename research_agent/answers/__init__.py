@@ -1,0 +1,1 @@
+"""From passages to an answer: statements, readers and drafts."""

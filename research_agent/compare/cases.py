@@ -1,0 +1,111 @@
+"""Different parties, products, periods or cases may have different values with no conflict."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import PurePosixPath
+
+from research_agent.answers.statements import Statement
+from research_agent.compare.values import kind, unmatched, wording
+from research_agent.language.text import split_cells, squeeze
+from research_agent.library import authority
+from research_agent.library.library import Library
+from research_agent.library.names import periods
+from research_agent.library.subjects import CODE, Owners, is_a_name, mentions, proper_names
+
+# Each line lists cases that exclude each other.
+_CONTRASTS = [
+    "domestic|국내, international|overseas|foreign|해외|국외",
+    "minimum|at least|최소|최저, maximum|at most|최대|최고",
+    "full-time|정규직, part-time|계약직|시간제, intern\\b|인턴",
+    "standard|일반, express|특급, premium|프리미엄",
+    "weekday|평일, weekend|주말",
+    "adult|성인|어른, child|어린이|소아",
+    "per day|daily|일일, per week|weekly|주간, per month|monthly|월간|매월, per year|annual|yearly|연간|매년",
+    "gross, \\bnet\\b",
+    "first half|상반기, second half|하반기",
+    "1분기|first quarter, 2분기|second quarter, 3분기|third quarter, 4분기|fourth quarter",
+]
+_ACTOR = re.compile(r"^(?!The |This |It |There |A )([A-Z][a-z]+) (?:\w+s|will|shall|may)\b")
+_KOREAN_SUBJECT = re.compile(r"^([가-힣]{2,})(?:의|에게는) ")
+_ABOUT_ITS_DOCUMENT = re.compile(
+    r"(?:(?:effective )?date|version|status|author|from|to|sent|subject|일시|[시발]행일|작성[일자]|참석|장소)\s*:"
+    r"|(?:this|these) \w+,? (?:is |are |was )?(?:dated|effective|takes? effect)|이 \w+[은는] .*부터 시행",
+    re.IGNORECASE,
+)
+
+
+class Cases:
+    def __init__(self, library: Library) -> None:
+        self.owners = Owners(library.files())
+        self.standing = cache(lambda source: authority.standing(library, source))
+        self._is_a_name = cache(lambda word: is_a_name(word, library))
+
+    def differ(self, one: Statement, other: Statement) -> bool:
+        return (
+            any(_ABOUT_ITS_DOCUMENT.match(each.core) for each in (one, other))
+            or self._other_subject(one, other)
+            or self._other_period(one, other)
+            or any(_disjoint(_cases(line, one), _cases(line, other)) for line in _CONTRASTS)
+        )
+
+    def names_missing_from(self, one: Statement, other: Statement) -> list[str]:
+        """The names that the one is about and the other never mentions."""
+        evidence, text = one.evidence, wording(one)
+        names = [*proper_names(text), *CODE.findall(one.setting), *_KOREAN_SUBJECT.findall(text)]
+        # A capital proves nothing at the start of a sentence or in a title.
+        stem = PurePosixPath(evidence.source).stem
+        titled = [word for word in proper_names(evidence.title, first_words=True) if mentions(stem, word)]
+        names += filter(self._is_a_name, [*_ACTOR.findall(text), *titled])
+        return [name for name in names if not mentions(_everything(other), name)]
+
+    def _other_subject(self, one: Statement, other: Statement) -> bool:
+        both = ((one, other), (other, one))
+        owners = [(self.owners.of(ours.evidence.source), theirs) for ours, theirs in both]
+        return (
+            any(owner and not mentions(_everything(theirs), owner) for owner, theirs in owners)
+            or (one.evidence.is_table and other.evidence.is_table and _row_name(one) != _row_name(other))
+            or all(_opens_with_own_title(ours, theirs) for ours, theirs in both)
+            or all(self.names_missing_from(ours, theirs) for ours, theirs in both)
+        )
+
+    def _other_period(self, one: Statement, other: Statement) -> bool:
+        if _disjoint(_stated_period(one), _stated_period(other)):
+            return True
+        ours, theirs = unmatched(one, other), unmatched(other, one)
+        if min(len(ours), len(theirs)) > 1 and any(figure.dates for figure in ours):
+            return True  # other figures on another day
+        # A year in the name of a dated or archived document marks a version; elsewhere it marks a period.
+        if any(self.standing(each.evidence.source) != authority.Standing() for each in (one, other)):
+            return False
+        return _disjoint(*(periods(f"{s.evidence.source} {s.setting} {s.evidence.columns}") for s in (one, other)))
+
+
+def _everything(statement: Statement) -> str:
+    return f"{statement.evidence.source} {statement.setting} {statement.text}"
+
+
+def _row_name(statement: Statement) -> list[str]:
+    return [squeeze(cell) for cell in split_cells(statement.quote) if re.search(r"[^\W\d]", cell)][:1]
+
+
+def _opens_with_own_title(one: Statement, other: Statement) -> bool:
+    title = one.evidence.title.partition(" (")[0]
+    return mentions(one.core[: len(title) + 4], title) and not mentions(other.evidence.title, title)
+
+
+def _stated_period(statement: Statement) -> set[str]:
+    """The years that a statement is for, unless a date is the very value that it states."""
+    if statement.figures and not any(kind(figure) != "date" for figure in statement.figures):
+        return set()
+    return {"-".join(sorted(periods(statement.core)))} - {""}
+
+
+def _cases(line: str, statement: Statement) -> set[str]:
+    text = f"{statement.setting} {statement.core}".lower()
+    return {case for case in line.split(", ") if re.search(case, text)}
+
+
+def _disjoint(ours: set[str], theirs: set[str]) -> bool:
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

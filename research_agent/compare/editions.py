@@ -1,0 +1,137 @@
+"""A document as sentences and table rows, and which of them differ between two versions."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import product, zip_longest
+from typing import Literal, NamedTuple
+
+from research_agent.language.text import join_cells, one_line, sentences, shorten, squeeze
+from research_agent.library.chunking import rows_locator
+from research_agent.library.document import Document, Heading, Paragraph, Table
+
+_LEAST_LIKENESS = 0.5
+_LEAST_LIKENESS_AFAR = 0.65
+_MOST_ALIGNED = 5_000  # clauses; difflib takes minutes over a large table with many edits
+_MOST_PAIRS = 2_500  # beyond this, a rewritten stretch is paired in order
+
+
+class Clause(NamedTuple):
+    text: str
+    kind: Literal["sentence", "heading", "row", "header"]  # a header is a table's caption or column names
+    heading: str
+    place: str
+    columns: str = ""
+
+
+Stretches = tuple[Sequence[Clause], Sequence[Clause]]  # what stood in a place, and what stands there now
+
+
+@dataclass(frozen=True)
+class Edit:
+    """With no `before` the clause is new, and with no `after` it is gone."""
+
+    before: Clause | None
+    after: Clause | None
+
+
+def clauses(document: Document) -> Iterator[Clause]:
+    heading = ""
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            heading = one_line(block.text)
+        page = f"{document.page_name} {block.page}" if block.page else ""
+        place = page or (heading and f"§ {shorten(heading, 80)}")
+        if isinstance(block, Table):
+            yield from _table(block, heading, place)
+        elif isinstance(block, Paragraph):
+            yield from (Clause(one_line(text), "sentence", heading, place) for text in sentences(block.text))
+        else:
+            yield Clause(heading, "heading", heading, page)
+
+
+def _table(table: Table, heading: str, place: str) -> Iterator[Clause]:
+    columns = join_cells(table.columns)
+    for text in filter(None, [table.sheet, one_line(table.caption), columns]):
+        yield Clause(text, "header", heading, table.sheet or place)
+    for row, number in zip_longest(table.rows, table.row_numbers):
+        row_place = rows_locator(table.sheet, [number]) if number else table.sheet or place
+        yield Clause(join_cells(row), "row", heading, row_place, columns)
+
+
+def edits(old: Sequence[Clause], new: Sequence[Clause]) -> list[Edit]:
+    """A clause that has only moved within its section, as in a table that was sorted, is no edit."""
+    align = _aligned if max(len(old), len(new)) <= _MOST_ALIGNED else _anchored
+    stretches = [(gone, come) for gone, come in align(old, new) if "".join(_keys(gone)) != "".join(_keys(come))]
+    left = Counter(_identity(clause) for gone, _ in stretches for clause in gone)
+    arrived = Counter(_identity(clause) for _, come in stretches for clause in come)
+    moved_from, moved_to = left & arrived, left & arrived
+    found = [edit for gone, come in stretches for edit in _paired(_unmoved(gone, moved_from), _unmoved(come, moved_to))]
+    # What is left over may have both moved and changed.
+    gone = [edit.before for edit in found if edit.before and not edit.after]
+    come = [edit.after for edit in found if edit.after and not edit.before]
+    return [edit for edit in found if edit.before and edit.after] + _matched(gone, come, _LEAST_LIKENESS_AFAR)
+
+
+def _keys(stretch: Sequence[Clause]) -> list[str]:
+    return [squeeze(clause.text) for clause in stretch]
+
+
+def _aligned(old: Sequence[Clause], new: Sequence[Clause]) -> Iterator[Stretches]:
+    for tag, a, b, c, d in SequenceMatcher(None, _keys(old), _keys(new)).get_opcodes():
+        if tag != "equal":
+            yield old[a:b], new[c:d]
+
+
+def _anchored(old: Sequence[Clause], new: Sequence[Clause]) -> Iterator[Stretches]:
+    """What follows each clause that stands once in both. It is cruder than aligning, and takes linear time."""
+    keys = _keys(old), _keys(new)
+    in_old, in_new = map(Counter, keys)
+    following: defaultdict[str, tuple[list[Clause], list[Clause]]] = defaultdict(lambda: ([], []))
+    for side, version in enumerate((old, new)):
+        anchor = ""
+        for key, clause in zip(keys[side], version, strict=True):
+            if in_old[key] == in_new[key] == 1:
+                anchor = key
+            else:
+                following[anchor][side].append(clause)
+    yield from following.values()
+
+
+def _identity(clause: Clause) -> tuple[str, str]:
+    return squeeze(clause.heading), squeeze(clause.text)
+
+
+def _unmoved(stretch: Sequence[Clause], moved: Counter[tuple[str, str]]) -> list[Clause]:
+    kept = []
+    for clause in stretch:
+        moved[_identity(clause)] -= 1
+        if moved[_identity(clause)] < 0:
+            kept.append(clause)
+    return kept
+
+
+def _paired(gone: list[Clause], come: list[Clause]) -> list[Edit]:
+    return [Edit(gone[0], come[0])] if len(gone) == len(come) == 1 else _matched(gone, come, _LEAST_LIKENESS)
+
+
+def _matched(gone: list[Clause], come: list[Clause], least_likeness: float) -> list[Edit]:
+    few = len(gone) * len(come) <= _MOST_PAIRS
+    pairs = product(range(len(gone)), range(len(come))) if few else ((n, n) for n in range(min(len(gone), len(come))))
+    successor: dict[int, int] = {}
+    taken: set[int] = set()
+    for unlikeness, a, b in sorted((1 - _likeness(gone[a].text, come[b].text), a, b) for a, b in pairs):
+        if 1 - unlikeness >= least_likeness and a not in successor and b not in taken:
+            successor[a] = b
+            taken.add(b)
+    return [
+        *(Edit(clause, come[successor[a]] if a in successor else None) for a, clause in enumerate(gone)),
+        *(Edit(None, clause) for b, clause in enumerate(come) if b not in taken),
+    ]
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one.casefold().split(), other.casefold().split()).ratio()

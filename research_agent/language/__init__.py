@@ -1,0 +1,1 @@
+"""English and Korean text: tokens, sentences, negation, names, figures and dates."""

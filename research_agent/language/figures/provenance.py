@@ -1,0 +1,147 @@
+"""Traces each number in a calculation to its source, so that the calculator cannot launder an invented one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from research_agent.errors import ToolError
+from research_agent.language.figures.arithmetic import Calculation, Number
+from research_agent.language.figures.figure import Figure
+from research_agent.language.figures.find import find_figures
+from research_agent.language.figures.notes import read_notes
+from research_agent.language.figures.units import DURATIONS
+from research_agent.language.text import one_line, sentences
+from research_agent.types import Evidence, Operand
+
+# Months, weeks and days in a year, hours, minutes, and the powers of ten that change a unit.
+_CONVERSIONS = frozenset({12, 52, 365, 24, 60, 100, 1000, 1024, 10**4, 10**6, 10**8, 10**9})
+_MAX_CONVERSIONS = 3
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A sentence or row, and the figures in it."""
+
+    operand: Operand
+    figures: Sequence[Figure]
+    scales: frozenset[Decimal] = frozenset()
+    is_result: bool = False
+    in_percent: bool = False
+
+    def holding(self, number: Number) -> Figure | None:
+        return next((figure for figure in self.figures if self._gives(figure, number)), None)
+
+    def _gives(self, figure: Figure, number: Number) -> bool:
+        if figure.unit in ("date", "time"):
+            return bool(figure.dates) and figure.dates[0][0] == number.value != 0
+        value = abs(figure.value)
+        if figure.unit in ("%", "%p"):
+            readings = {value / 100} if number.percent else {value, value / 100}
+            readings |= {1 + value / 100, 1 - value / 100} if number.role != "amount" else set()
+        elif number.percent:
+            # Only a result, or a table of percentages, may leave out the sign.
+            readings = {value, value / 100} if not figure.unit and (self.is_result or self.in_percent) else set()
+        else:
+            readings = {value, value / figure.scale, *(value * scale for scale in self.scales if figure.scale == 1)}
+        if self.is_result and len(number.value.normalize().as_tuple().digits) > 1:
+            return any(_rounds_to(reading, number.value) for reading in readings)
+        return number.value in readings
+
+
+def trace(
+    calculation: Calculation, evidence: Iterable[Evidence], question: str, assumptions: Sequence[str]
+) -> tuple[Operand, ...]:
+    """One operand for each different number, in order. Earlier evidence is preferred."""
+    stated = [_Place(Operand("", "assumption", quote=one_line(part)), find_figures(part)) for part in assumptions]
+    stated += [_Place(Operand("", "question", quote=part), find_figures(part)) for part in sentences(question)]
+    numbers = [number for number in calculation.numbers if not _is_structural(number)]
+    found = [place for item in evidence for place in _places(item, numbers)]
+    operands, missing, conversions = [], [], 0
+    for number in calculation.numbers:
+        place = None if _is_structural(number) else _source(number, numbers, stated, found)
+        if place:
+            operands.append(Operand(number.text, place.operand.origin, place.operand.evidence, place.operand.quote))
+        elif _is_structural(number) or (_converts(number) and (conversions := conversions + 1) <= _MAX_CONVERSIONS):
+            operands.append(Operand(number.text, "constant"))
+        else:
+            missing.append(number.text)
+    # Each rate may come with its 1, as in (1 + 5%); more of them would count up to any number.
+    if sum(number.value == 1 and number.role != "digits" for number in calculation.numbers) > len(numbers) + 1:
+        missing.append("1")
+    if not missing and all(operand.origin == "constant" for operand in operands):
+        # With nothing else to go on, a number such as 100 may still be an amount that someone stated.
+        return _without_constants(calculation, stated + found)
+    if missing:
+        raise _unsourced(missing)
+    return tuple(dict.fromkeys(operands))
+
+
+def _without_constants(calculation: Calculation, places: Sequence[_Place]) -> tuple[Operand, ...]:
+    operands = []
+    for number in calculation.numbers:
+        source = next((place.operand for place in places if place.holding(number)), Operand("", "constant"))
+        operands.append(Operand(number.text, source.origin, source.evidence, source.quote))
+    if all(operand.origin == "constant" for operand in operands):
+        raise _unsourced([number.text for number in calculation.numbers])
+    return tuple(dict.fromkeys(operands))
+
+
+def _unsourced(numbers: Sequence[str]) -> ToolError:
+    return ToolError(
+        f"No source for {', '.join(dict.fromkeys(numbers))}: not in the evidence, the question or an earlier result. "
+        "Find it in the documents first, write out how it is worked out, "
+        "or state it in `assumptions` as a sentence that holds the number."
+    )
+
+
+def _is_structural(number: Number) -> bool:
+    return number.role in ("digits", "count") or number.value in (0, 1)
+
+
+def _converts(number: Number) -> bool:
+    return number.role == "factor" and number.value in _CONVERSIONS and not number.percent
+
+
+def _places(evidence: Evidence, numbers: Sequence[Number]) -> Iterator[_Place]:
+    """The evidence's sentences or rows, first those that hold most of the numbers."""
+    if evidence.kind == "calculation":
+        result = evidence.text.rpartition(" = ")[2]
+        yield _Place(Operand("", "evidence", evidence.id, evidence.text), find_figures(result), is_result=True)
+        return
+    notes = read_notes(f"{evidence.context}\n{evidence.text}")
+    in_percent = read_notes(evidence.context).percent or "%" in evidence.columns
+    parts = [part for line in evidence.text.splitlines() for part in ([line] if "|" in line else sentences(line))]
+    places = [
+        _Place(Operand("", "evidence", evidence.id, part), find_figures(part), notes.scales, in_percent=in_percent)
+        for part in parts
+    ]
+    held = [(sum(place.holding(number) is not None for number in numbers), place) for place in places]
+    yield from (place for count, place in sorted(held, key=lambda pair: -pair[0]) if count)
+
+
+def _source(number: Number, numbers: Sequence[Number], stated: list[_Place], found: list[_Place]) -> _Place | None:
+    given = next(((place, figure) for place in stated if (figure := place.holding(number))), None)
+    if given and given[0].operand.origin == "assumption":
+        return given[0]  # the reader must see it, even if some sentence happens to have the same number
+    for place in found:
+        if not (figure := place.holding(number)):
+            continue
+        if given:
+            # The user's "25 seats" is not some document's "$25"; a document does outrank the user on the same fact.
+            if (figure.unit or figure.noun) and (figure.unit, figure.noun) == (given[1].unit, given[1].noun):
+                return place
+        elif not _converts(number) or figure.unit in DURATIONS or _has_another(place, number, numbers):
+            return place
+    return given[0] if given else None
+
+
+def _has_another(place: _Place, number: Number, numbers: Sequence[Number]) -> bool:
+    """A 12 that stands beside none of the other numbers is likelier the months of a year than this sentence's."""
+    return any(other.value != number.value and place.holding(other) for other in numbers)
+
+
+def _rounds_to(exact: Decimal, rounded: Decimal) -> bool:
+    places = max(0, -int(rounded.as_tuple().exponent))
+    return exact.scaleb(places).to_integral_value(ROUND_HALF_UP) == rounded.scaleb(places)

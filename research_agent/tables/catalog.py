@@ -1,0 +1,93 @@
+"""The tables that a run may read, and what they are called. A file is unpacked only when one of its is wanted."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from research_agent.errors import ToolError
+from research_agent.language.text import nfc, shorten, squeeze
+from research_agent.library.document import Table
+from research_agent.library.library import Library
+from research_agent.library.store import StoredFile
+from research_agent.tables.typed import TypedTable
+from research_agent.types import Passage
+
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_LISTED = 12
+
+
+def is_sheet(source: str) -> bool:
+    return source.lower().endswith(_SHEETS)
+
+
+class Catalog:
+    def __init__(self, library: Library, files: Sequence[StoredFile]) -> None:
+        self._library, self._files = library, files
+        self.sheets = [file for file in files if is_sheet(file.source)]
+        self._unpacked: dict[str, list[TypedTable]] = {}
+
+    def tables_of(self, file: StoredFile) -> list[TypedTable]:
+        """A file's only table is called by its path, and one of several `path#Sheet`, or `path#2`."""
+        if file.source not in self._unpacked:
+            document = self._library.document(file.source)
+            blocks = [block for block in document.blocks if isinstance(block, Table) and block.rows]
+            blocks = [block for block in blocks if block.columns or len(block.rows[0]) > 1] or blocks
+            doubtful = any("thousands mark" in problem for problem in document.problems)
+            seen: Counter[str] = Counter()
+            tables = []
+            for block in blocks:
+                seen[block.sheet] += 1
+                number = str(seen[block.sheet]) if seen[block.sheet] > 1 or not block.sheet else ""
+                parts = [file.source, block.sheet, number] if len(blocks) > 1 else [file.source]
+                tables.append(TypedTable("#".join(filter(None, parts)), file, block, doubtful))
+            self._unpacked[file.source] = tables
+        return self._unpacked[file.source]
+
+    def table(self, name: str) -> TypedTable:
+        """By its full name, or by a file's name with or without its suffix where only one file has it."""
+        name = nfc(name)
+        for cut in (len(name), *(at for at, letter in enumerate(name) if letter == "#")):
+            if file := self._file(name[:cut]):
+                tables, part = self.tables_of(file), squeeze(name[cut:])
+                for table in tables:
+                    if part in (squeeze(table.name[len(file.source) :]), squeeze(f"#{table.block.sheet}")):
+                        return table
+                names = ", ".join(f'"{table.name}"' for table in tables)
+                raise ToolError(f"Choose a table of {file.source}: {names}." if tables else f"{name} has no table.")
+        raise ToolError(f"There is no table {shorten(name, 80)!r}. {self.outline()}")
+
+    def heads(self, file: StoredFile) -> list[Passage]:
+        """A file's first and last rows under their columns, without unpacking it."""
+        return [passage for passage in self._library.store.passages_of(file.source, ends=1) if passage.is_table]
+
+    def outline(self) -> str:
+        if not self.sheets:
+            return "The documents include no CSV file or spreadsheet."
+        lines = [
+            f'"{file.source}" ({shorten(heads[0].columns, 160)})'
+            for file in self.sheets[:_LISTED]
+            if (heads := self.heads(file))
+        ]
+        more = f" and {len(self.sheets) - _LISTED:,} more" if len(self.sheets) > _LISTED else ""
+        return f"Tables: {'; '.join(lines)}{more}."
+
+    def _file(self, name: str) -> StoredFile | None:
+        if exact := next((file for file in self._files if file.source == name), None):
+            return exact
+        found = [file for file in self.sheets if name.casefold() in _short_names(file.source)]
+        if len(found) > 1:
+            raise ToolError(f"{name!r} could be {' or '.join(file.source for file in found[:5])}. Give the path.")
+        return found[0] if found else None
+
+
+def _short_names(source: str) -> tuple[str, ...]:
+    path = PurePosixPath(source.casefold())
+    return str(path), path.name, path.stem, str(path.with_suffix(""))
+
+
+def tables_as_csv(library: Library, files: Sequence[StoredFile]) -> dict[str, str]:
+    """Each table of the sheets among these files, by name, as typed CSV text without its totals."""
+    catalog = Catalog(library, files)
+    return {table.name: table.as_csv() for file in catalog.sheets for table in catalog.tables_of(file)}

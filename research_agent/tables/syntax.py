@@ -1,0 +1,116 @@
+"""Reads DuckDB's parse tree: what a query names, and whether a figure in its result could have been typed in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Set
+from decimal import Decimal
+from typing import Any
+
+from research_agent.errors import ToolError
+from research_agent.language.figures import find_figures
+
+Node = dict[str, Any]
+
+# Parts that choose or order rows, and put nothing into the result.
+_CHOOSING = frozenset(
+    {"where_clause", "having", "qualify", "condition", "filter", "when_expr", "modifiers", "order_bys", "orders"}
+    | {"partitions", "group_expressions", "start_expr", "end_expr", "offset_expr", "cast_type", "type_expr"}
+)
+_TESTS = frozenset({"COMPARISON", "BETWEEN", "CONJUNCTION"})
+# After the first argument, these take a setting: digits, a position, a pattern.
+_WITH_SETTINGS = re.compile(
+    r"round|trunc|left|right|substr(ing)?|split_part|str[fp]time|try_strptime|quantile(_cont|_disc)?|nullif|regexp_extract"
+    r"|regexp_matches|contains|starts_with|ends_with|!?~~\*?|array_extract|array_slice"
+)
+_FROM_THE_ROWS = frozenset({"count_star", "count", "row_number", "rank", "dense_rank", "ntile", "today", "now"})
+_CONVERSIONS = frozenset(map(Decimal, (1, 7, 12, 24, 52, 60, 365, 100, 1000, 10**4, 10**6, 10**8, 10**9)))
+_FLAGS = frozenset(map(Decimal, (0, 1)))
+
+
+def nodes(tree: Any) -> Iterator[Node]:
+    if isinstance(tree, dict):
+        yield tree
+    for child in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
+        yield from nodes(child)
+
+
+def table_names(tree: Node) -> list[str]:
+    own = {entry["key"].casefold() for node in nodes(tree) for entry in node.get("cte_map", {}).get("map", [])}
+    names = [
+        ".".join(filter(None, [node["schema_name"], node["table_name"]]))
+        for node in nodes(tree)
+        if node.get("type") == "BASE_TABLE"
+    ]
+    return [name for name in dict.fromkeys(names) if name.casefold() not in own]
+
+
+def uses_column(tree: Node, name: str) -> bool:
+    return any(
+        node.get("class") == "STAR" or name.casefold() in (part.casefold() for part in node.get("column_names", ()))
+        for node in nodes(tree)
+    )
+
+
+def literals(tree: Node) -> list[str]:
+    return list(dict.fromkeys(_text(node) for node in nodes(tree) if node.get("class") == "CONSTANT"))
+
+
+def figures_in(text: str) -> set[Decimal]:
+    return {abs(figure.value) for figure in find_figures(text)}
+
+
+def refuse_invented_figures(tree: Node, given: Set[Decimal]) -> None:
+    """A typed figure may choose rows. It may reach the result only if it is `given`, and then not on its own."""
+    for node in nodes(tree):
+        if node.get("type") in ("TABLE_FUNCTION", "EXPRESSION_LIST", "SHOW_REF", "RECURSIVE_CTE_NODE"):
+            raise ToolError("Select from the documents' tables only, each by its path in double quotes.")
+    _check(tree, given, frozenset())
+
+
+def _check(tree: Any, given: Set[Decimal], usual: Set[Decimal]) -> None:
+    if isinstance(tree, list):
+        for child in tree:
+            _check(child, given, usual)
+    if (
+        not isinstance(tree, dict)
+        or tree.get("class") in _TESTS
+        or tree.get("type") in ("COMPARE_IN", "COMPARE_NOT_IN")
+    ):
+        return
+    if tree.get("class") == "CONSTANT" and not figures_in(_text(tree)) <= {*given, *usual}:
+        raise _typed_in(_text(tree))
+    if tree.get("type") == "SELECT_NODE":
+        for item in tree["select_list"]:
+            if not _rests_on_rows(item) and (item["class"] != "CONSTANT" or any(map(figures_in, literals(item)))):
+                raise _typed_in(", ".join(literals(item)) or "A constant")
+    function = tree.get("function_name", "")
+    if function in ("*", "/", "//"):
+        usual = _CONVERSIONS
+    elif function == "if" or tree.get("class") == "CASE" or tree.get("type") == "OPERATOR_COALESCE":
+        usual = _FLAGS
+    elif function:
+        usual = _FLAGS if function in ("count", "ifnull", "greatest") else frozenset()
+    for key, child in tree.items():
+        if key == "arguments" and _WITH_SETTINGS.fullmatch(function):
+            child = child[:1]
+        if key not in _CHOOSING:
+            _check(child, given, usual)
+
+
+def _rests_on_rows(item: Node) -> bool:
+    return any(
+        node.get("class") in ("COLUMN_REF", "STAR") or node.get("function_name") in _FROM_THE_ROWS
+        for node in nodes(item)
+    )
+
+
+def _text(constant: Node) -> str:
+    return str(constant["literal"].get("text", ""))
+
+
+def _typed_in(literal: str) -> ToolError:
+    return ToolError(
+        f"{literal} would enter the result without coming from a table or the question. "
+        "Select the tables' own values, label groups in words, and do further arithmetic with calculator."
+    )

@@ -1,0 +1,75 @@
+"""What a claim stands on: each quote with the sentence or row around it, its context and its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from research_agent.language.text import sentence_spans, split_cells
+from research_agent.types import Evidence
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A quote's place in its evidence."""
+
+    evidence: Evidence
+    start: int
+    end: int
+
+    @property
+    def quote(self) -> str:
+        return self.evidence.text[self.start : self.end]
+
+    @property
+    def is_computed(self) -> bool:
+        return self.evidence.kind in ("calculation", "query", "code")
+
+    @cached_property
+    def whole_span(self) -> tuple[int, int]:
+        """The quote grown to whole sentences or rows, since what it leaves out of them may govern it."""
+        text = self.evidence.text
+        if self.evidence.kind == "calculation":
+            return 0, len(text)
+        if self.evidence.is_table or "|" in self.quote:
+            return text.rfind("\n", 0, self.start) + 1, (text + "\n").index("\n", self.end)
+        touched = [span for span in sentence_spans(text) if span[0] < self.end and span[1] > self.start]
+        return touched[0][0], touched[-1][1]
+
+    @property
+    def whole(self) -> str:
+        return self.evidence.text[slice(*self.whole_span)]
+
+    @property
+    def place(self) -> str:
+        """The file's path and the locator, as words."""
+        return f"{self.evidence.source} {self.evidence.locator} {self.evidence.sheet}".replace("_", " ").strip()
+
+    @property
+    def everything(self) -> str:
+        return f"{self.place}\n{self.evidence.context}\n{self.whole}"
+
+    @cached_property
+    def rows(self) -> list[list[tuple[str, str]]]:
+        """Each quoted row as its cells and their column names."""
+        if not self.evidence.columns:
+            return []
+        names = split_cells(self.evidence.columns)
+        lines = [line for line in self.whole.splitlines() if line != self.evidence.columns]
+        return [list(zip(names, cells, strict=True)) for cells in map(split_cells, lines) if len(cells) == len(names)]
+
+
+def inputs_of(calculation: Evidence, evidence: Mapping[str, Evidence]) -> Iterator[Ground]:
+    """The sentences and rows that a calculation's numbers came from, through earlier calculations too."""
+    seen = {calculation.id}
+    waiting = [calculation]
+    while waiting:
+        for operand in waiting.pop().operands:
+            source = evidence.get(operand.evidence)
+            if source is None or (start := source.text.find(operand.quote)) < 0 or not operand.quote:
+                continue
+            yield Ground(source, start, start + len(operand.quote))
+            if source.id not in seen:
+                seen.add(source.id)
+                waiting.append(source)

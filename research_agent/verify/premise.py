@@ -1,0 +1,141 @@
+"""Turns a claim's grounds into a short text that an entailment model can read."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from research_agent.language.figures import Figure, find_figures
+from research_agent.language.figures.stating import states
+from research_agent.language.overlap import terms, yes_or_no
+from research_agent.language.text import has_hangul, one_line, sentences, split_cells
+from research_agent.verify.figures import claimed_in, mentions_in, notes_of
+from research_agent.verify.located import Ground
+
+_BUDGET = 700  # characters; the model is slower and less accurate on more
+_EXCERPT = 300  # of a quote that is longer than that
+_PERIOD = re.compile(r"(?:FY ?)?(?:19|20)\d\d년?")
+_FEE = re.compile(r"(?i:fees?|charges?)$|[료비]$")
+_NOTHING = re.compile(r"[$€£₩]0(?:\.00)?|0 ?원")
+_REFERS_BACK = re.compile(
+    r"(?:It|Its|They|Their|This|These|That|Those|Such|He|She|His|Her)\b|[이그][는를의]? |해당|다만"
+)
+
+
+def premise(claim: str, grounds: Sequence[Ground]) -> str:
+    """Each source's name and headings, then its quoted sentences and rows."""
+    statements: dict[str, list[str]] = {}
+    for ground in grounds:
+        statements.setdefault(_label(ground), []).extend(
+            _as_claimed(statement, claim, ground) for statement in _statements(ground)
+        )
+    budget = _EXCERPT if is_excerpted(grounds) else max(_BUDGET // len(statements), _BUDGET // 2)
+    return "\n".join(
+        f"{label} {' '.join(closest(claim, list(dict.fromkeys(parts)), budget))}".strip()
+        for label, parts in statements.items()
+    )
+
+
+def is_excerpted(grounds: Sequence[Ground]) -> bool:
+    """Whether the premise leaves out some of a long quote."""
+    return any(len(ground.whole) > _BUDGET for ground in grounds)
+
+
+def _label(ground: Ground) -> str:
+    item = ground.evidence
+    path = PurePosixPath(item.source)
+    name = " ".join(
+        word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", " ".join((*path.parts[-3:-1], path.stem)))
+    )
+    parts = dict.fromkeys(one_line(part).rstrip(".:") for part in (name, item.title, item.heading, item.caption))
+    label = ", ".join(filter(None, parts))
+    return f"{label}:" if label else ""
+
+
+def _statements(ground: Ground) -> list[str]:
+    if ground.evidence.kind == "calculation":
+        stated = [operand.quote for operand in ground.evidence.operands if operand.quote and not operand.evidence]
+        return [*stated, ground.whole]
+    if ground.rows:
+        return [*map(_row_in_words, ground.rows), *_extremes(ground)]
+    parts = sentences(ground.whole)
+    if _REFERS_BACK.match(ground.whole):
+        return sentences(ground.evidence.text[: ground.whole_span[0]])[-1:] + parts
+    return parts
+
+
+def _row_in_words(row: Sequence[tuple[str, str]]) -> str:
+    cells = [(column.replace("_", " "), cell) for column, cell in row if cell]
+    if len(cells) > 1 and all(_PERIOD.fullmatch(column) for column, _ in cells[1:]):
+        return f"{cells[0][1]} was {' and '.join(f'{cell} in {column}' for column, cell in reversed(cells[1:]))}."
+    said = "; ".join(_cell_in_words(column, cell) for column, cell in cells) + "."
+    if len(cells) > 1 and _FEE.search(cells[0][1]) and _NOTHING.fullmatch(cells[1][1]):
+        said += f" There is no {cells[0][1]}."
+    return said
+
+
+def _extremes(ground: Ground) -> Iterator[str]:
+    """Which quoted row leads or trails a query's result: the model cannot compare numbers."""
+    item = ground.evidence
+    query = item.context.upper()
+    if item.kind != "query" or len(ground.rows[0]) < 2:
+        return
+    amounts = [find_figures(split_cells(line)[-1]) for line in item.text.splitlines()[1:]]
+    values = [figures[0].value for figures in amounts if figures]
+    # A result that was cut short shows only the end that it was sorted from.
+    ends = [(max, "most", "DESC" in query), (min, "least", "DESC" not in query)]
+    for row in ground.rows:
+        (kind, name), (measure, amount) = row[0], row[-1]
+        for extreme, word, shown in ends:
+            is_known = shown or "LIMIT" not in query
+            if is_known and len(values) > 1 and [figure.value for figure in find_figures(amount)] == [extreme(values)]:
+                frequency = f"is the {word} common and " if "COUNT(" in query else ""
+                yield f"The {kind} {name} {frequency}has the {word} {measure}.".replace("_", " ")
+
+
+def _cell_in_words(column: str, cell: str) -> str:
+    # The model reads "SSO: No" as a mention of SSO.
+    if column and yes_or_no(cell) is False:
+        return f"{column} 없음" if has_hangul(column) else f"there is no {column}"
+    return f"{column}: {cell}" if column else cell
+
+
+def _as_claimed(statement: str, claim: str, ground: Ground) -> str:
+    """The statement with each figure spelled as the claim spells it: the model cannot round or convert."""
+    claimed = [mention for mention in claimed_in(claim) if not mention.figure.dates]
+    if not claimed:
+        return statement
+    for source in reversed(mentions_in(statement, notes_of(ground), computed=ground.is_computed)):
+        found = source.figure
+        stated = [mention for mention in claimed if states(source, mention)]
+        if found.dates or found.value < 0 or not stated or any(_digits(m.figure) == _digits(found) for m in stated):
+            continue
+        if not stated[0].is_bound or stated[0].figure.same_as(found):
+            statement = statement[: found.start] + stated[0].figure.text + statement[found.end :]
+    return statement
+
+
+def _digits(figure: Figure) -> str:
+    return re.sub(r"\D", "", figure.text)
+
+
+def closest(claim: str, parts: Sequence[str], budget: int) -> list[str]:
+    """The parts that between them cover most of the claim's rarer words, in their own order."""
+    if sum(map(len, parts)) <= budget:
+        return list(parts)
+    wanted = set(terms(claim))
+    shared = {index: found for index, part in enumerate(parts) if (found := wanted.intersection(terms(part)))}
+    counts = Counter(term for found in shared.values() for term in found)
+    weights = {term: math.log(1 + len(parts) / count) for term, count in counts.items()}
+    chosen: list[int] = []
+    while fitting := [index for index in shared if not chosen or len(parts[index]) <= budget]:
+        best = max(fitting, key=lambda i: math.fsum(weights[t] for t in shared[i]) / (len(parts[i]) + 200) ** 0.25)
+        chosen.append(best)
+        budget -= len(parts[best])
+        for term in shared.pop(best):
+            weights[term] *= 0.4
+    # A translation shares no words with its source.
+    return [parts[index] for index in sorted(chosen)] or list(parts)

@@ -1,0 +1,139 @@
+"""The support check: rules, then an entailment model, on whether the quotes mean what the claim says."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from research_agent.errors import ResearchError
+from research_agent.language.figures import find_figures
+from research_agent.language.figures.stating import states
+from research_agent.language.overlap import coverage
+from research_agent.language.text import has_hangul, language_of, sentences
+from research_agent.settings import Settings
+from research_agent.types import Evidence
+from research_agent.verify.figures import claimed_in, mentions_in, notes_of
+from research_agent.verify.located import Ground, inputs_of
+from research_agent.verify.premise import is_excerpted, premise
+from research_agent.verify.vetoes import comparison, objection
+
+_DEFAULT_MODEL = Settings.model_fields["entailment_model"].default
+# On English it is more accurate than the multilingual default, and faster.
+_ENGLISH_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_CONTRADICTED = "The quotes seem to say otherwise. Say only what they say."
+_NOT_SHOWN = "The quotes do not show all of this. Quote the words that do, or leave that part out."
+_NEXT_CLAUSE = re.compile(r"; |,? (?:while|whereas|but|plus|and(?= [$€£₩]?\d)) |, (?:and|with) |(?<=[고며]), ")
+_USUAL_COVERAGE = 0.7
+_LEAST_COVERAGE = 0.4  # without a model
+
+
+@dataclass(frozen=True)
+class Support:
+    holds: bool
+    reason: str = ""
+    complete: bool = True  # false when only the rules ran
+
+
+@dataclass(frozen=True)
+class _Odds:
+    """The log odds of entailment: against everything else, and against contradiction alone."""
+
+    entailed: float
+    uncontradicted: float
+
+
+class SupportCheck:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._unavailable = ""  # kept, so that a download which fails is tried once and not for each claim
+
+    def judge(self, claim: str, grounds: Sequence[Ground], evidence: Mapping[str, Evidence]) -> Support:
+        inputs = [found for ground in grounds for found in inputs_of(ground.evidence, evidence)]
+        if reason := objection(claim, grounds, inputs, evidence):
+            return Support(False, reason)
+        if _is_a_bare_figure(claim):
+            return Support(True, complete=False)  # a table's cell, with no wording to judge
+        grounds = [*inputs, *grounds]
+        # The model overlooks a false sentence beside a true one, so each stands alone.
+        whole = self._entailed([(part, grounds) for part in (sentences(claim) if len(claim) > 120 else [claim])])
+        # It also takes one quote's figure for a contradiction of another's, so each clause may face its own quote.
+        if not whole.holds and whole.complete and (parts := _clause_by_clause(claim, grounds)):
+            return Support(True) if self._entailed(parts).holds else whole
+        return whole
+
+    def _entailed(self, parts: Sequence[tuple[str, Sequence[Ground]]]) -> Support:
+        pairs = [(premise(part, grounds), part) for part, grounds in parts]
+        shares = [_share(part, grounds, [shown for shown, _ in pairs]) for part, grounds in parts]
+        try:
+            odds = self._odds(pairs)
+        except ResearchError as error:
+            self._unavailable = str(error)
+            holds = min(shares) >= _LEAST_COVERAGE
+            return Support(holds, f"{'' if holds else _NOT_SHOWN} Only rules checked support. {error}".strip(), False)
+        compares = any(comparison(part) is not None for part, _ in parts)
+        for (_, grounds), found, share in zip(parts, odds, shares, strict=True):
+            reckoned = compares or any(ground.evidence.kind == "calculation" for ground in grounds)
+            if not _is_enough(found, share, excerpted=is_excerpted(grounds), reckoned=reckoned):
+                if reckoned and not compares and len(parts) == 1 and share >= _USUAL_COVERAGE:
+                    return Support(True, complete=False)  # it takes a sum for a contradiction of its parts
+                return Support(False, _CONTRADICTED if found.uncontradicted < found.entailed + 0.7 else _NOT_SHOWN)
+        return Support(True)
+
+    def _odds(self, pairs: Sequence[tuple[str, str]]) -> list[_Odds]:
+        import numpy as np
+
+        from research_agent import encoders
+
+        if self._unavailable:
+            raise ResearchError(self._unavailable)
+        name = self._settings.entailment_model
+        if name == _DEFAULT_MODEL and not any(has_hangul(text) for pair in pairs for text in pair):
+            name = _ENGLISH_MODEL
+        model = encoders.cross_encoder(name, self._settings)
+        if "entailment" not in model.labels:
+            raise ResearchError(f"The model {name} has no 'entailment' label. Set entailment_model to an NLI model.")
+        entailment = model.labels.index("entailment")
+        others = [index for index in range(len(model.labels)) if index != entailment]
+        against = [model.labels.index("contradiction")] if "contradiction" in model.labels else others
+        return [
+            _Odds(*(float(row[entailment] - np.logaddexp.reduce(row[rivals])) for rivals in (others, against)))
+            for row in model.logits(pairs)
+        ]
+
+
+def _share(claim: str, grounds: Sequence[Ground], premises: Sequence[str]) -> float:
+    """How much of the claim's wording is the source's. Shared words say nothing about a translation."""
+    if all(ground.is_computed or language_of(claim) != language_of(ground.whole) for ground in grounds):
+        return _USUAL_COVERAGE
+    return coverage(claim, "\n".join([*premises, *(ground.everything for ground in grounds)]))
+
+
+def _is_a_bare_figure(claim: str) -> bool:
+    return [figure.text for figure in find_figures(claim)] == [claim.strip(" .")]
+
+
+def _clause_by_clause(claim: str, grounds: Sequence[Ground]) -> list[tuple[str, Sequence[Ground]]]:
+    """Each clause with the quotes that give its figures, or with all of them if it has none."""
+    parts: list[tuple[str, Sequence[Ground]]] = []
+    for clause in _NEXT_CLAUSE.split(claim):
+        claimed = claimed_in(clause)
+        giving = [
+            ground
+            for ground in grounds
+            if any(states(source, each) for source in mentions_in(ground.whole, notes_of(ground)) for each in claimed)
+        ]
+        parts.append((clause, giving or grounds))
+    return parts if len(parts) > 1 and any(len(giving) < len(grounds) for _, giving in parts) else []
+
+
+def _is_enough(odds: _Odds, share: float, *, excerpted: bool, reckoned: bool) -> bool:
+    """The weights are tuned for the default models; docs/verification.md says on what."""
+    surplus = share - _USUAL_COVERAGE
+    if excerpted:
+        # What the model finds missing may be in the part it was not shown, so the words of the whole count for more.
+        return (odds.entailed + odds.uncontradicted) / 2 + 20 * surplus > -2
+    if reckoned:
+        # The model cannot calculate or compare, and code has: only its firm refusal counts.
+        return odds.uncontradicted > -2.5 and odds.entailed + 5 * surplus > -4
+    return odds.uncontradicted > 0 and odds.entailed + 5 * surplus > -1.5

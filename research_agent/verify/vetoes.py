@@ -1,0 +1,188 @@
+"""Ways in which a real quote fails its claim, found without a model. Each rule returns the reason, or ""."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from research_agent.language.figures import find_figures
+from research_agent.language.figures.find import find_codes
+from research_agent.language.figures.stating import FALL, RISE
+from research_agent.language.figures.units import convert
+from research_agent.language.overlap import NEGATION, clauses, coverage, terms, words
+from research_agent.language.text import language_of, one_line, sentences, shorten, squeeze
+from research_agent.types import Evidence
+from research_agent.verify.located import Ground
+from research_agent.verify.table_vetoes import table_objection
+
+_QUALIFIER = re.compile(
+    r"(?i:\b(?:if|unless|except|only|provided|whether|until|false|untrue|den(?:y|ies|ied)|refus\w+|fail\w*|"
+    r"alleg\w+|rumou?r\w*|myth|prohibited|forbidden)\b)|경우|제외|한하여|[다으하]면"
+)
+_NAME = re.compile(r"\b[A-Z][A-Za-z]+\b")
+_SYMMETRIC = re.compile(r"(?i:\b(?:and|or|with|is|are|was|were|by|has|have)\b)|,")
+_COMPARATIVE = re.compile(
+    r"\b(?:(?P<less>cheaper|lower|shorter|smaller|less)|higher|longer|larger|greater|more)\b[^.;]{0,50}? than(?= \D)"
+)
+_PER = re.compile(r"(?P<what>(?:(?:/| per | an? )\w+)+)")
+_KOREAN_SUBJECT = re.compile(r"(\w+?)[은는이가] ")
+_KOREAN_OBJECT = re.compile(r"(\w+?)(?:[을를]|에게|보다) ")
+
+
+def is_verbatim(claim: str, grounds: Sequence[Ground]) -> bool:
+    """Whether the claim is the source's own words, with nothing left out that governs them."""
+    wanted = squeeze(claim).rstrip(".")
+    for ground in grounds:
+        if ground.evidence.kind == "calculation":
+            if wanted == squeeze(ground.whole):
+                return True
+        elif wanted in squeeze(ground.whole):
+            parts = sentences(ground.whole)
+            holding = next((part for part in parts if wanted in squeeze(part)), ground.whole)
+            if all(len(mark.findall(holding)) == len(mark.findall(claim)) for mark in (NEGATION, _QUALIFIER)):
+                return _plain_words(claim) <= _plain_words(holding)
+    return False
+
+
+def objection(claim: str, grounds: Sequence[Ground], inputs: Sequence[Ground], evidence: Mapping[str, Evidence]) -> str:
+    """The first thing that the rules hold against the claim. `inputs` are those of its calculations."""
+    return (
+        _changed_negation(claim, grounds)
+        or _swapped_subjects(claim, grounds)
+        or _changed_name(claim, [*grounds, *inputs])
+        or _wrong_direction(claim, grounds)
+        or _wrong_comparison(claim)
+        or _wrong_subject(claim, [*grounds, *inputs], evidence)
+        or table_objection(claim, grounds)
+    )
+
+
+def _changed_negation(claim: str, grounds: Sequence[Ground]) -> str:
+    # A row says "no" with another cell, such as $0.
+    sources = [clause for ground in grounds if "|" not in ground.whole for clause in clauses(ground.whole)]
+    for clause in clauses(claim):
+        plain = NEGATION.sub(" ", clause)
+        # Other wording can say the same with the opposite sign ("not allowed", "banned"), so the words must match.
+        alike = [source for source in sources if len(words(plain)) > 1 and coverage(plain, source) >= 0.9]
+        negated = bool(NEGATION.search(clause))
+        if not alike or any(_is_negated(source, plain) == negated for source in alike):
+            continue
+        if not negated:
+            return f'The source has a negation that the claim drops: "{_shown(alike[0])}". Keep it.'
+        if any(coverage(source, plain) >= 0.6 for source in alike):
+            return f'The claim adds a negation that the source lacks: "{_shown(alike[0])}". Remove it.'
+    return ""
+
+
+def _is_negated(source: str, claim: str) -> bool:
+    """Whether the source has a negation, and, if the claim is only a part of it, one that governs that part."""
+    if coverage(NEGATION.sub(" ", source), claim) >= 0.9:
+        return bool(NEGATION.search(source))
+    wanted = set(terms(claim))
+    for negation in NEGATION.finditer(source):
+        # An English negation governs what follows it, and a Korean one what precedes it.
+        before, after = terms(source[: negation.start()]), terms(source[negation.end() :])
+        is_korean = language_of(negation.group()) == "ko"
+        if wanted.intersection(before[-2:] if is_korean else after[:1]):
+            return True
+    return False
+
+
+def _swapped_subjects(claim: str, grounds: Sequence[Ground]) -> str:
+    sources = [sentence for ground in grounds for sentence in sentences(ground.whole)]
+    stated = {relation for source in sources if coverage(claim, source) >= 0.8 for relation in _relations(source)}
+    for first, link, second in _relations(claim):
+        if (second, link, first) in stated and (first, link, second) not in stated:
+            return f"The source has {first} and {second} the other way round. Say who does what as it does."
+    return ""
+
+
+def _relations(sentence: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    """Who does what to whom: two names and the words between them, or a Korean subject and object."""
+    names = [name for name in _NAME.finditer(sentence) if terms(name.group())]
+    for first, second in combinations(names, 2):
+        between = sentence[first.end() : second.start()]
+        if 0 < len(link := terms(between)) <= 4 and not _SYMMETRIC.search(between):
+            yield first.group(), link, second.group()
+    for subject in _KOREAN_SUBJECT.findall(sentence):
+        yield from ((subject, (), other) for other in _KOREAN_OBJECT.findall(sentence) if other != subject)
+
+
+def _changed_name(claim: str, grounds: Sequence[Ground]) -> str:
+    """RX-300 for RX-200: a model hardly tells them apart, and neither is a figure."""
+    known = [code for ground in grounds for code in find_codes(ground.everything)]
+    letters = {re.sub(r"[\W_]", "", squeeze(code)): code for code in known}
+    for code in find_codes(claim):
+        name = re.sub(r"[\W_]", "", squeeze(code))
+        if any(other.startswith(name) and not other[len(name) :][:1].isdigit() for other in letters):
+            continue
+        family = re.sub(r"\d+", "0", name)
+        if sibling := next((shown for other, shown in letters.items() if re.sub(r"\d+", "0", other) == family), None):
+            return f"The quotes are about {sibling}, not {code}. Name it as the source does, or quote another place."
+    return ""
+
+
+def _wrong_subject(claim: str, grounds: Sequence[Ground], evidence: Mapping[str, Evidence]) -> str:
+    """One vendor's clause told of another, where only the files' paths tell them apart."""
+    written = _plain_words(claim)
+    names = {name.casefold(): name for name in re.findall(r"\b[A-Z][A-Za-z]{2,}", claim)}
+    for ground in grounds:
+        known = _plain_words(f"{ground.everything} {ground.evidence.text}")
+        names = {word: name for word, name in names.items() if word not in known}
+    for own in (_path_words(ground.evidence.source) for ground in grounds if names):
+        for item in evidence.values():
+            other = _path_words(item.source)
+            if own.isdisjoint(other) or not own - other or not written.isdisjoint(own - other):
+                continue
+            for word in sorted(other.intersection(names)):
+                if not any(re.search(rf"\b{word}\b(?![.@/]\w)", each.text) for each in evidence.values()):
+                    return f"The claim is about {names[word]}, and the quotes are not. Quote {item.source} instead."
+    return ""
+
+
+def _plain_words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]+", text.casefold()))
+
+
+def _path_words(source: str) -> set[str]:
+    return _plain_words(source.rpartition(".")[0])
+
+
+def _wrong_direction(claim: str, grounds: Sequence[Ground]) -> str:
+    """A rise told as a fall, in otherwise the same words."""
+    rises, falls = bool(RISE.search(claim)), bool(FALL.search(claim))
+    if rises == falls:
+        return ""
+    same, opposite = (RISE, FALL) if rises else (FALL, RISE)
+    plain = re.sub(rf"(?:{same.pattern})\w*", " ", claim)
+    alike = [part for ground in grounds for part in sentences(ground.whole) if coverage(plain, part) >= 0.9]
+    if alike and all(opposite.search(part) and not same.search(part) and not NEGATION.search(part) for part in alike):
+        return f'The source goes the other way: "{_shown(alike[0])}". Say it as the source does.'
+    return ""
+
+
+def comparison(claim: str) -> bool | None:
+    """Whether "A ($32) is cheaper than B ($40)" is right by its own figures; None for any other kind of claim."""
+    figures = [figure for figure in find_figures(claim) if figure.unit not in ("", "calendar_year", "date", "time")]
+    compared = _COMPARATIVE.search(claim)
+    if not compared or len(figures) != 2 or not figures[0].start < compared.end() < figures[1].start:
+        return None
+    first, second = figures
+    # In "$8 cheaper than B's $40" and "cheaper by $8" the first figure is the gap.
+    is_gap = re.fullmatch(r"(?: (?:per|an?) \w+)* ", claim[first.end : compared.start()]) or claim[
+        : first.start
+    ].endswith("by ")
+    other = convert(second.value, second.unit, first.unit)
+    periods = {_PER.match(claim, figure.end) for figure in figures}
+    if is_gap or other is None or len({period["what"] for period in periods if period}) > 1:
+        return None
+    return first.value < other if compared["less"] else first.value > other
+
+
+def _wrong_comparison(claim: str) -> str:
+    return "The claim's own figures compare the other way. Turn it round." if comparison(claim) is False else ""
+
+
+def _shown(text: str) -> str:
+    return shorten(one_line(text), 100)
