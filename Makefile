@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test
+.PHONY: install demo quick test
 
 install: .venv/installed
 
@@ -12,6 +12,9 @@ install: .venv/installed
 
 demo: install
 	$(BIN)/research "What is the refund period?" --docs corpora/demo
+
+quick: install
+	$(BIN)/pytest -m "not slow"
 
 test: install
 	$(BIN)/ruff check .

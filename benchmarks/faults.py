@@ -36,8 +36,8 @@ def after_ingest(home: Path, docs: Path) -> object:
     """All that a user could see, and every key that Chroma can find."""
     with Workspace(home, chroma_from=0, rerank=False) as ws:
         ws.ingest(docs)
-        status, library = ws.status()[0], ws._library(None)
-        vector = encoders.embedder(status["embedding_model"], ws._settings).embed(_QUERIES[:1], "query")[0]
+        status, library = ws.status()[0], ws.library()
+        vector = encoders.embedder(status["embedding_model"], ws.settings).embed(_QUERIES[:1], "query")[0]
         with library.store.read() as db:
             keys = library._chroma.nearest(db, vector, status["passages"])
         return status, [ws.search(query) for query in _QUERIES], sorted(keys or ["Chroma is not in use"])

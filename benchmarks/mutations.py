@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import datasets
-from research_agent.language.text import sentences
+from research_agent.language.sentences import sentences
 from research_agent.types import Claim, Evidence, Quote
 
 SEED = 1

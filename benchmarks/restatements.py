@@ -9,8 +9,7 @@ from typing import Any
 from benchmarks import datasets
 from research_agent.errors import ToolError
 from research_agent.language.figures import calculate, trace
-from research_agent.language.text import join_cells, split_cells
-from research_agent.types import Claim, Evidence, Quote
+from research_agent.types import Claim, Evidence, Quote, TableRow, join_cells
 
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 
@@ -29,9 +28,9 @@ def _passages(text: str) -> dict[str, Evidence]:
     """Each paragraph, and the table. The set has lost which paragraph stood above it, so all are its caption."""
     lines = [line for line in text.splitlines() if line.strip()]
     prose = [line for line in lines if not line.startswith("|")]
-    rows = [join_cells(split_cells(line)[1:-1]) for line in lines if line.startswith("|") and "---" not in line]
+    rows = [join_cells(TableRow(line).cells[1:-1]) for line in lines if line.startswith("|") and "---" not in line]
     table = Evidence(
-        id="E0", source="report", text="\n".join(rows), is_table=True, columns=rows[0], caption=" ".join(prose)
+        id="E0", source="report", text="\n".join(rows), is_table=True, columns=rows[0], lead=1, caption=" ".join(prose)
     )
     return {"E0": table} | {f"E{n}": Evidence(id=f"E{n}", source="report", text=p) for n, p in enumerate(prose, 1)}
 
@@ -59,10 +58,9 @@ def _calculated(question: dict[str, Any], evidence: dict[str, Evidence]) -> Iter
     except ToolError as error:
         yield "calculation as answered", Claim(derivation), str(error)
         return
-    text = f"{calculation.formula} = {calculation.result}"
-    result = Evidence(id="C", kind="calculation", source="", text=text, operands=operands)
+    result = Evidence.of_calculation(calculation.formula, calculation.result, id="C", operands=operands)
     for kind, figure in _spellings(question["answers"][0], question["scale"]):
-        yield f"calculation {kind}", Claim(f"It is {figure}.", [Quote("C", text)]), evidence | {"C": result}
+        yield f"calculation {kind}", Claim(f"It is {figure}.", [Quote("C", result.text)]), evidence | {"C": result}
 
 
 def _quoted(question: dict[str, Any], evidence: dict[str, Evidence]) -> Iterator[Case]:

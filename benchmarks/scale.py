@@ -35,10 +35,10 @@ def build_passages(work: Path) -> None:
     docs = corpus_maker.make(work / "long", 1_000, 1_415)
     rng, random_numbers = random.Random(0), np.random.default_rng(0)
     with Workspace(work / "home-long") as ws:
-        library = ws._library_of(docs)
+        library = ws.library(docs=docs)
         library.refresh(embed=False)
         name = encoders.EMBEDDERS[False]
-        centres = encoders.embedder(name, ws._settings).embed(
+        centres = encoders.embedder(name, ws.settings).embed(
             [corpus_maker.sentence(rng) for _ in range(300)], "document"
         )
         with library.store.write() as db:
@@ -58,9 +58,9 @@ def search_passages(work: Path) -> None:
             began = time.perf_counter()
             ws.search(query)
             seconds.append(time.perf_counter() - began)
-        memory, library, recalls = psutil.Process().memory_info().rss / 1e9, ws._library(None), []
+        memory, library, recalls = psutil.Process().memory_info().rss / 1e9, ws.library(), []
         with library.store.read() as db:
-            for vector in encoders.embedder(encoders.EMBEDDERS[False], ws._settings).embed(queries[:10], "query"):
+            for vector in encoders.embedder(encoders.EMBEDDERS[False], ws.settings).embed(queries[:10], "query"):
                 ids, cosines = vectors.scan(db, vector)
                 exact = [ids[place] for place in np.argsort(-cosines)[:10]]
                 keys = [

@@ -11,14 +11,14 @@ from pathlib import Path
 from benchmarks import mutations, restatements
 from research_agent import Workspace
 from research_agent.settings import Settings
-from research_agent.verify.claim import Verifier
+from research_agent.verify.claim import ClaimChecker
 
 SUPPORT_TARGETS = {"scifact_claims": 0.82, "wice": 0.77, "klue_nli": 0.72}
 PARTS = ("mutations", "restatements", "support")
 
 
 def report_mutations(data: Path, show: bool) -> None:
-    verifier = Verifier(Settings())
+    verifier = ClaimChecker(Settings())
     tried, caught = Counter(), Counter()
     for kind, claim, evidence in mutations.cases(data):
         # Rejection never needs the entailment model, so it is left out here.
@@ -33,7 +33,7 @@ def report_mutations(data: Path, show: bool) -> None:
 
 
 def report_restatements(data: Path, show: bool) -> None:
-    verifier = Verifier(Settings())
+    verifier = ClaimChecker(Settings())
     tried, failed = Counter(), Counter()
     for kind, claim, evidence in restatements.cases(data):
         if isinstance(evidence, str):

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import json
 import threading
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from itertools import count
@@ -19,22 +16,16 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from research_agent.agent.events import Decided, Event, Observed, Saved, Spent, Started
-from research_agent.agent.observation import show
-from research_agent.agent.outcome import report_json
-from research_agent.agent.runner import new_run_id
-from research_agent.agent.state import State
-from research_agent.agent.toolbox import offered
+from research_agent.agent.assignment import checked_input, new_run_id
+from research_agent.agent.assisted import AssistedRun
 from research_agent.agent.updates import OnUpdate, Update
 from research_agent.errors import ResearchError, ToolError
 from research_agent.language.text import shorten
 from research_agent.library.library import Library
-from research_agent.llm import Call, Message
-from research_agent.report.render import Renderer, Report, as_json
-from research_agent.sandbox import Sandbox
-from research_agent.templating import environment
-from research_agent.tools import Context, Result, Tool
-from research_agent.workspace import Workspace, _clean
+from research_agent.llm import Call
+from research_agent.report.model import Report
+from research_agent.tools import Tool
+from research_agent.workspace import Workspace
 
 _SHARED = (
     *("search_documents", "lookup", "read_file", "list_documents", "query_table", "find_themes"),
@@ -63,7 +54,7 @@ def serve_stdio(ws: Workspace, out: Path, docs: str | None = None) -> None:
 
 def make_server(ws: Workspace, out: Path, docs: str | None = None) -> Server[Any]:
     """A server for one connection."""
-    connection = _Connection(ws, out, ws._library_of(docs).corpus.name if docs is not None else None)
+    connection = _Connection(ws, out, ws.library(docs=docs).corpus.name if docs is not None else None)
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_declared(tool) for tool in connection.tools.values()])
@@ -119,14 +110,13 @@ def _data_result(data: dict[str, Any]) -> types.CallToolResult:
 
 
 def _report_result(report: Report) -> types.CallToolResult:
-    data = report.to_dict()
-    error = f"Error: {data['error']}\n" if data["error"] else ""
-    return _result(f"{error}Saved as {report.path}\n\n{report.path.read_text('utf-8')}", data)
+    error = f"Error: {report.error}\n" if report.error else ""
+    return _result(f"{error}Saved as {report.path}\n\n{report.path.read_text('utf-8')}", report.to_dict())
 
 
 @dataclass
-class _Request:
-    """One call, and the tools that only MCP has."""
+class _OwnTools:
+    """The tools that only MCP has, for one call."""
 
     ws: Workspace
     out: Path
@@ -159,10 +149,10 @@ class _Request:
 class _Connection:
     def __init__(self, ws: Workspace, out: Path, corpus: str | None) -> None:
         self._ws, self._out, self._corpus = ws, out, corpus
-        self._inquiries: dict[Library, _Inquiry] = {}
+        self._inquiries: dict[Library, AssistedRun] = {}
         self._choosing = threading.Lock()
-        allowed = offered(ws._tools, ws._settings)
-        self.tools = {name: allowed[name] for name in _SHARED if name in allowed} | _Request(ws, out).tools
+        allowed = ws.tools(ws.settings)
+        self.tools = {name: allowed[name] for name in _SHARED if name in allowed} | _OwnTools(ws, out).tools
 
     def call(
         self, name: str, given: dict[str, Any], on_update: OnUpdate, cancel: threading.Event
@@ -177,7 +167,7 @@ class _Connection:
         arguments = tool.parse(call.arguments)
         if name not in _SHARED:
             corpus = self._inquiry(added["corpus"]).library.corpus.name if added else None
-            own = _Request(self._ws, self._out, corpus, on_update, cancel).tools[name]
+            own = _OwnTools(self._ws, self._out, corpus, on_update, cancel).tools[name]
             return cast(types.CallToolResult, own.function(**dict(arguments)))
         inquiry, run = self._inquiry(added["corpus"]), partial(tool.run, arguments)
         inquiry.library.refresh(lambda stage, done, total: on_update(Update("progress", f"{stage}: {done}/{total}")))
@@ -185,86 +175,12 @@ class _Connection:
             return _result(inquiry.use(call, added.get("question", ""), run))
         if not added["question"].strip():
             raise ToolError("question is missing. Give the user's question, which becomes the report's title.")
-        return _report_result(inquiry.finish(call, _clean(added["question"], "question"), run))
+        return _report_result(inquiry.finish(call, checked_input(added["question"], "question"), run))
 
-    def _inquiry(self, corpus: str) -> _Inquiry:
+    def _inquiry(self, corpus: str) -> AssistedRun:
         with self._choosing:
-            library = self._ws._library(corpus or self._corpus)
+            library = self._ws.library(corpus or self._corpus)
             self._corpus = library.corpus.name
             if library not in self._inquiries:
-                self._inquiries[library] = _Inquiry(self._ws, library, Sandbox(self._out))
+                self._inquiries[library] = self._ws.assisted_run(library, self._out)
             return self._inquiries[library]
-
-
-class _Inquiry:
-    """An assistant's work on one corpus: its labelled evidence, and its steps since the last report."""
-
-    def __init__(self, ws: Workspace, library: Library, sandbox: Sandbox) -> None:
-        self.library, self._journal, self._settings, self._sandbox = library, ws._journal, ws._settings, sandbox
-        # This state gets no steps, so evidence is always shown in full: the assistant may have begun another chat.
-        self._labelled = State()
-        self._labelled.apply(self._started(""), 0)
-        self._steps: list[Event] = []
-        self._seconds = 0.0
-        self._sent_back = ""  # the question whose draft is being mended
-        self._one_call = threading.Lock()
-
-    def use(self, call: Call, question: str, run: Callable[[Context], Result]) -> str:
-        with self._one_call:
-            chars, evidence = self._settings.tool_output_chars, self._labelled.evidence
-            text, shown, new = show(self._labelled, self._run(question, run), chars, 3 * chars)
-            evidence.update((item.id, item) for item in new)
-            for label in shown:
-                evidence[label] = evidence.pop(label)
-            self._steps += _step(call, Observed(call_id=call.id, tool=call.name, text=text, shown=shown, new=new))
-            return text
-
-    def finish(self, call: Call, question: str, run: Callable[[Context], Result]) -> Report:
-        """As in the loop, a draft with rejected claims goes back once to be mended."""
-        with self._one_call:
-            findings = self._run(question, run).findings
-            assert findings is not None
-            if findings.rejected and self._sent_back != question:
-                self._sent_back = question
-                notices = environment(self._settings).get_template("prompts/notices.j2")
-                raise ToolError(notices.render(name="rejected", findings=findings).strip())
-            # A report may cite evidence found for an earlier one, so its run carries all of it.
-            evidence = list(self._labelled.evidence.values())
-            checked = Observed(call_id=call.id, tool=call.name, text="", new=evidence, findings=findings)
-            started, state = self._started(question), State()
-            events = [started, *self._steps, *_step(call, checked)]
-            for event in events:
-                state.apply(event, self._seconds)
-            report = Renderer(self._settings).save(report_json(state, self.library), self._sandbox, question)
-            for event in (*events, Saved(as_json(report.to_dict()))):
-                self._journal.append(started.run, event, self._seconds, attended=False)
-            self._steps, self._seconds, self._sent_back = [], 0, ""
-            return report
-
-    def _run(self, question: str, run: Callable[[Context], Result]) -> Result:
-        began = time.monotonic()
-        result = run(Context(self.library, self._settings, self._sandbox, question, None, self._labelled.evidence))
-        self._seconds += time.monotonic() - began
-        return result
-
-    def _started(self, question: str) -> Started:
-        run, corpus = new_run_id(), self.library.corpus
-        return Started(
-            run=run,
-            created=datetime.now().astimezone().isoformat(timespec="seconds"),
-            question=question,
-            corpus=corpus.name,
-            folder=str(corpus.folder),
-            sources=None,
-            engine="llm",
-            model="MCP client",
-            destination="the MCP client",
-            out=str(self._sandbox.folder),
-            template=None,
-            session=run,
-            settings={},
-        )
-
-
-def _step(call: Call, observed: Observed) -> list[Event]:
-    return [Decided(Message("assistant", calls=(call,)), Spent()), observed]

@@ -2,11 +2,40 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, Self
 
 EvidenceKind = Literal["document", "calculation", "query", "web", "code"]
 ClaimKind = Literal["fact", "advice"]
+Extreme = Literal["most", "least"]
+
+HEADING_SEPARATOR = " > "
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+def join_cells(cells: Iterable[str]) -> str:
+    """A table row as one line, which is how it is stored, shown and quoted."""
+    return " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells).strip()
+
+
+@dataclass(frozen=True)
+class TableRow:
+    """One line of a table, as cells."""
+
+    line: str
+    start: int = 0  # in its passage's text
+    number: int | None = None  # in its sheet
+
+    @property
+    def cells(self) -> list[str]:
+        return [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(self.line)]
+
+    def cells_between(self, start: int, end: int) -> range:
+        """The indexes of the cells that this part of the line touches."""
+        first, last = (len(_CELL_BORDER.findall(self.line, 0, at)) for at in (start, end))
+        return range(first, last + 1) if start < end else range(0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,13 +48,13 @@ class Passage:
     source: str
     text: str
     page: int | None = None
-    locator: str = ""
+    locator: str = ""  # its place: a page, a heading or rows
     score: float = 0.0
     hash: str = ""  # of the file's bytes
     digest: str = ""  # of the document's text: the same for copies and re-saves
     title: str = ""
     heading: str = ""
-    caption: str = ""  # what stands above a table, such as its unit line
+    caption: str = ""  # the text above a table, such as its unit line
     lead: int = 0
     is_table: bool = False
     columns: str = ""
@@ -42,6 +71,49 @@ class Passage:
         """The title, heading, unit line and column names that govern this text, one a line."""
         return "\n".join(dict.fromkeys(part for part in (self.title, self.heading, self.caption, self.columns) if part))
 
+    @property
+    def headings(self) -> list[str]:
+        """The outermost first."""
+        return self.heading.split(HEADING_SEPARATOR) if self.heading else []
+
+    @property
+    def units(self) -> list[str]:
+        """What a table's caption says in brackets, such as "in millions"."""
+        return re.findall(r"\(([^()]{3,80})\)", self.caption)
+
+    @property
+    def column_names(self) -> list[str]:
+        return TableRow(self.columns).cells if self.columns else []
+
+    @property
+    def table_rows(self) -> list[TableRow]:
+        rows, start = [], 0
+        numbers = dict(enumerate(self.rows, self.lead))
+        for index, line in enumerate(self.text.split("\n") if self.is_table else ()):
+            if index >= self.lead:
+                rows.append(TableRow(line, start, numbers.get(index)))
+            start += len(line) + 1
+        return rows
+
+    def rows_between(self, start: int, end: int) -> list[TableRow]:
+        return [row for row in self.table_rows if row.start < end and row.start + len(row.line) > start]
+
+
+@dataclass(frozen=True)
+class FileVersion:
+    source: str
+    hash: str
+
+
+@dataclass(frozen=True)
+class Query:
+    """How a result was made from tables."""
+
+    sql: str
+    extremes: tuple[Extreme, ...] = ()  # those of the last column that the result is sure to include
+    counts_rows: bool = False  # in its last column
+    joined: tuple[FileVersion, ...] = ()  # the files that it read besides the evidence's own
+
 
 @dataclass(frozen=True)
 class Operand:
@@ -55,11 +127,39 @@ class Operand:
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence(Passage):
-    """What a tool found. The loop gives it its id (`E1`); a calculation's text is `formula = result`."""
+    """What a tool found. The loop gives it its id (`E1`)."""
 
     id: str = ""
     kind: EvidenceKind = "document"
+    caveat: str = ""  # goes with every reference to it
+    query: Query | None = None
+    # Of a calculation:
+    formula: str = ""
+    result: str = ""
     operands: tuple[Operand, ...] = ()
+    label: str = ""
+
+    @classmethod
+    def of(cls, passage: Passage, **fields: Any) -> Self:
+        return cls(**vars(passage) | fields)
+
+    @classmethod
+    def of_table(cls, columns: Sequence[str], cells: Iterable[Sequence[str]], **fields: Any) -> Self:
+        lead = [join_cells(columns)] if columns else []
+        text = "\n".join([*lead, *(join_cells(row) or "NULL" for row in cells)])
+        return cls(text=text, is_table=True, columns=join_cells(columns), lead=len(lead), **fields)
+
+    @classmethod
+    def of_calculation(cls, formula: str, result: str, **fields: Any) -> Self:
+        return cls(
+            kind="calculation", source="", text=f"{formula} = {result}", formula=formula, result=result, **fields
+        )
+
+    @property
+    def reference(self) -> str:
+        """What follows its source in a list of references."""
+        place = self.locator or self.label or (self.query.sql if self.query else "")
+        return " -- ".join(filter(None, [place, self.caveat]))
 
 
 @dataclass(frozen=True)
@@ -90,6 +190,8 @@ class Citation:
     locator: str | None
     quote: str
     context: str | None
+    columns: str | None = None  # over a quoted row
+    joined: tuple[FileVersion, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,29 +10,30 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from research_agent.agent import history
-from research_agent.agent.events import Started
+from research_agent.agent.assignment import Assignment, checked_input
+from research_agent.agent.assisted import AssistedRun
 from research_agent.agent.journal import Journal
 from research_agent.agent.memory import Memory
-from research_agent.agent.runner import Request, Runner
-from research_agent.agent.toolbox import Confirm
+from research_agent.agent.runner import Runner
+from research_agent.agent.state import Turn
+from research_agent.agent.toolbox import Confirm, offered
 from research_agent.agent.updates import OnUpdate, Update
 from research_agent.errors import ResearchError, UsageError
-from research_agent.language.text import nfc, one_line
 from research_agent.library.corpora import Corpora, Corpus
 from research_agent.library.library import Library, destroy
 from research_agent.library.sync import Ingested
 from research_agent.library.walk import walk
-from research_agent.report.render import Report, load
+from research_agent.llm import Model
+from research_agent.report.model import Report
+from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings, default_home
 from research_agent.tools import BUILT_IN, Tool
 from research_agent.types import Passage, Verdict
-from research_agent.verify.claim import Verifier
-from research_agent.verify.recheck import recheck
+from research_agent.verify.claim import ClaimChecker
+from research_agent.verify.staleness import Staleness
 
 StrPath = str | os.PathLike[str]
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-MAX_QUESTION_CHARS = 2_000
 
 
 def _ignore(update: Update) -> None:
@@ -52,14 +53,14 @@ class Workspace:
         self._opening = threading.Lock()
         self._open = ExitStack()
         try:
-            self._settings = Settings.load(self.home).changed(**settings)
+            self.settings = Settings.load(self.home).changed(**settings)
             self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
             self._corpora, self._journal, self._memory = Corpora(self.home), Journal(self.home), Memory(self.home)
         except OSError as error:
             raise ResearchError(
                 f"Cannot use {self.home} ({error.strerror}). Set RESEARCH_HOME to another folder."
             ) from error
-        self._verifier = Verifier(self._settings)
+        self._claims = ClaimChecker(self.settings)
         for database in (self._corpora, self._journal, self._memory):
             self._open.callback(database.close)
 
@@ -74,22 +75,21 @@ class Workspace:
 
     def ingest(self, folder: StrPath, corpus: str | None = None, *, on_update: OnUpdate = _ignore) -> Ingested:
         """Creates or updates a corpus, vectors included."""
-        library = self._library_of(folder, corpus)
-        self._corpora.mark_used(library.corpus)
+        library = self.library(corpus, folder, mark_used=True)
         return library.ingest(lambda stage, done, total: on_update(Update("progress", stage, done, total)))
 
     def search(
         self, query: str, corpus: str | None = None, top_k: int = 10, sources: Sequence[str] | None = None
     ) -> list[Passage]:
         """The best passages of the corpus as it was last ingested or asked."""
-        query, library = _clean(query, "query"), self._library(corpus)
+        query, library = checked_input(query, "query"), self.library(corpus)
         if top_k < 1:
             raise UsageError(f"top_k is {top_k}. Ask for at least 1 passage.")
         return library.searcher.search(query, top_k, _as_list(sources))
 
     def read(self, source: str, corpus: str | None = None) -> str:
         """A document's whole text, as ingested."""
-        return self._library(corpus).read(source)
+        return self.library(corpus).read(source)
 
     def research(
         self,
@@ -108,20 +108,21 @@ class Workspace:
         **settings: Any,
     ) -> Report:
         """Brings the corpus up to date, researches the question and saves a report."""
-        session = None if session is None else _clean(session, "session name")
-        request = Request(
-            _clean(question, "question"), _as_list(sources), Path(out), Path(template) if template else None, session
+        session = None if session is None else checked_input(session, "session name")
+        assignment = Assignment(
+            checked_input(question, "question"),
+            _as_list(sources),
+            Path(out),
+            Path(template) if template else None,
+            session,
         )
-        run_settings = self._settings.changed(engine=engine, **settings)
+        run_settings = self.settings.changed(engine=engine, **settings)
         earlier = self._journal.runs(session=session)[:1] if session else []
-        if docs is not None:
-            library = self._library_of(docs, corpus)
-        else:
-            library = self._library_of(earlier[0].folder) if earlier and corpus is None else self._library(corpus)
+        library = self.library(corpus, earlier[0].folder if earlier and docs is None and corpus is None else docs)
         if earlier and Path(earlier[0].folder) != library.corpus.folder:
             raise ResearchError(f"The session {session!r} is about {earlier[0].folder}. Start another for this corpus.")
         self._corpora.mark_used(library.corpus)
-        return self._runner(library, run_settings, on_update, confirm, cancel).run(request)
+        return self.carry_out(assignment, library, run_settings, on_update, confirm, cancel)
 
     def resume(
         self, run: str | None = None, *, on_update: OnUpdate = _ignore, confirm: Confirm | None = None
@@ -132,22 +133,28 @@ class Workspace:
             run = next((r.id for r in unsaved if not self._journal.is_live(r.session)), None)
             if run is None:
                 raise ResearchError("No run was interrupted. See `research runs`.")
-        started = self._started(run)
+        started = self.conversation(run)[-1].started
         template = Path(started.template) if started.template else None
-        request = Request(started.question, started.sources, Path(started.out), template, started.session, run)
-        settings = self._settings.changed(engine=started.engine, **started.settings)
-        return self._runner(self._library_of(started.folder), settings, on_update, confirm).run(request)
+        assignment = Assignment(started.question, started.sources, Path(started.out), template, started.session, run)
+        settings = self.settings.changed(engine=started.engine, **started.settings)
+        return self.carry_out(assignment, self.library(docs=started.folder), settings, on_update, confirm)
 
     def verify(self, claim: str, evidence_text: str) -> Verdict:
         """Whether the text backs the claim: its figures first, then its meaning."""
-        return self._verifier.check_text(claim, evidence_text)
+        return self._claims.check_text(claim, evidence_text)
 
     def check(self, report: StrPath) -> list[dict[str, Any]]:
         """Whether each citation of a saved report still holds in its folder today."""
-        saved = load(Path(report))
-        library = self._library_of(saved["corpus"]["folder"])
+        saved = Report.load(Path(report))
+        library = self.library(docs=saved.corpus.folder)
         library.refresh(embed=False)
-        return recheck(saved, library)
+        staleness = Staleness(library)
+        return [
+            {"of": owner, "source": cited.source, "locator": cited.locator, "quote": cited.quote}
+            | {"holds": fate.holds, "state": fate.state, "now": fate.now}
+            for owner, cited in saved.citations()
+            if cited.hash and (fate := staleness.fate(cited))
+        ]
 
     def add_tool(self, function: Function, *, side_effects: bool = False) -> Function:
         """Offers a typed function to the language model, which reads its docstring. What it returns can be cited."""
@@ -168,68 +175,94 @@ class Workspace:
             if library := self._libraries.pop(found.directory, None):
                 library.close()
         self._corpora.forget(found)
-        destroy(found, self._settings)
+        destroy(found, self.settings)
 
-    def runs(self, run: str | None = None, *, limit: int = 20) -> list[dict[str, Any]]:
+    def runs(
+        self, run: str | None = None, *, limit: int = 20, start: int = 0, corpus: str | None = None
+    ) -> list[dict[str, Any]]:
         """The latest runs, or just this one, with status, usage and step log."""
-        chosen = self._journal.runs()[:limit] if run is None else [self._journal.get(run)]
-        return [history.summary(self._journal, each) for each in chosen]
+        folder = None if corpus is None else self._corpora.get(corpus).folder
+        chosen = [self._journal.get(run)] if run is not None else self._journal.runs()
+        chosen = [each for each in chosen if folder in (None, Path(each.folder))]
+        return [history.summary(self._journal, each) for each in chosen[start : start + limit]]
 
-    # The rest is internal: for the command line and the other surfaces of this package.
+    def remember(self, preference: str) -> int:
+        """Keeps a standing preference for the language model, and returns its number."""
+        return self._memory.add(preference)
 
-    def _last_session(self) -> str:
-        for run in self._journal.runs():
-            if run.attended:
-                return run.session
-        raise ResearchError("There is no earlier question to continue. Ask one first.")
+    def memories(self) -> dict[int, str]:
+        return self._memory.all()
 
-    def _started(self, run: str) -> Started:
-        started = self._journal.events(self._journal.get(run).id)[0][0]
-        assert isinstance(started, Started)
-        return started
+    def forget(self, number: int) -> None:
+        self._memory.forget(number)
 
-    def _runner(
+    # The rest serves the command line, the web page, MCP and jobs. It deals in internal types, and may change.
+
+    @property
+    def destination(self) -> str | None:
+        """Where passages go, if anywhere."""
+        return Model(self.settings).destination if self.settings.uses_llm else None
+
+    def corpora(self) -> list[Corpus]:
+        """The last used comes first."""
+        return self._corpora.all()
+
+    def library(self, corpus: str | None = None, docs: StrPath | None = None, *, mark_used: bool = False) -> Library:
+        """A corpus by its name, or that of the folder `docs`, which is registered if it is new."""
+        library = self._opened(self._corpora.get(corpus) if docs is None else self._registered(docs, corpus))
+        if mark_used:
+            self._corpora.mark_used(library.corpus)
+        return library
+
+    def tools(self, settings: Settings) -> dict[str, Tool]:
+        return offered(self._tools, settings)
+
+    def carry_out(
         self,
+        assignment: Assignment,
         library: Library,
         settings: Settings,
         on_update: OnUpdate = _ignore,
         confirm: Confirm | None = None,
         cancel: threading.Event | None = None,
-    ) -> Runner:
-        memories = list(self._memory.all().values())
-        return Runner(
-            library, self._journal, settings, self._tools, memories, on_update, confirm, cancel or threading.Event()
+    ) -> Report:
+        memories, cancel = list(self.memories().values()), cancel or threading.Event()
+        return Runner(library, self._journal, settings, self._tools, memories, on_update, confirm, cancel).run(
+            assignment
         )
 
-    def _library(self, corpus: str | None) -> Library:
-        return self._opened(self._corpora.get(corpus))
+    def assisted_run(self, library: Library, out: Path) -> AssistedRun:
+        return AssistedRun(library, self._journal, self.settings, Sandbox(out))
 
-    def _library_of(self, folder: StrPath, name: str | None = None) -> Library:
+    def conversation(self, run: str) -> list[Turn]:
+        """The turns of a run's session, ending with its own."""
+        return self._journal.state(self._journal.get(run).session, through=run).turns
+
+    def is_live(self, run: str) -> bool:
+        """Whether some process is at work in this run's session."""
+        return self._journal.is_live(self._journal.get(run).session)
+
+    def last_session(self) -> str:
+        for run in self._journal.runs():
+            if run.attended:
+                return run.session
+        raise ResearchError("There is no earlier question to continue. Ask one first.")
+
+    def _registered(self, folder: StrPath, name: str | None) -> Corpus:
         if not os.fspath(folder).strip():
             raise UsageError("The folder is empty text. Give the folder that holds the documents.")
         path = Path(folder).expanduser().resolve()
         if all(corpus.folder != path for corpus in self._corpora.all()):
-            walk(path, self._settings, skip=self.home)  # a missing or empty folder must not leave a corpus behind
-        return self._opened(self._corpora.register(path, name))
+            walk(path, self.settings, skip=self.home)  # a missing or empty folder must not leave a corpus behind
+        return self._corpora.register(path, name)
 
     def _opened(self, corpus: Corpus) -> Library:
         with self._opening:
             if corpus.directory not in self._libraries:
-                self._libraries[corpus.directory] = library = Library(corpus, self.home, self._settings)
+                self._libraries[corpus.directory] = library = Library(corpus, self.home, self.settings)
                 self._open.callback(library.close)
             self._libraries[corpus.directory].corpus = corpus  # it may have been renamed
             return self._libraries[corpus.directory]
-
-
-def _clean(text: str, what: str) -> str:
-    text = one_line(nfc(text.encode(errors="replace").decode()))
-    if not text:
-        raise UsageError(f"The {what} is empty. Put it in quotes after the command.")
-    if len(text) > MAX_QUESTION_CHARS:
-        raise UsageError(
-            f"The {what} has {len(text):,} characters, and the limit is {MAX_QUESTION_CHARS:,}. Shorten it."
-        )
-    return text
 
 
 def _as_list(sources: Sequence[str] | None) -> list[str] | None:

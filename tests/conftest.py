@@ -1,4 +1,5 @@
 import os
+import runpy
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,16 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+LOOPBACK = ROOT / "tests" / "loopback"
+
+runpy.run_path(LOOPBACK / "sitecustomize.py")
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LOOPBACK), os.environ.get("PYTHONPATH")]))
+
+
+@pytest.fixture(autouse=True)
+def no_models_unless_slow(request, monkeypatch):
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("research_agent.encoders._load", lambda *_: pytest.fail("It loads a model: mark it slow."))
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from research_agent.mcp_server import make_server
 from research_agent.tools import BUILT_IN
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.slow, pytest.mark.anyio]
 
 REFUND, PRICE = "The refund period is 30 days.", "A seat costs $40 a month."
 

@@ -9,7 +9,8 @@ import pytest
 
 from research_agent import Workspace
 from research_agent.jobs import job_states
-from research_agent.report.render import Renderer, load
+from research_agent.report.model import Report
+from research_agent.report.render import Renderer
 from research_agent.settings import Settings
 
 MADE_IN = "/tmp/example"
@@ -26,6 +27,7 @@ def stored(request, tmp_path):
     return root
 
 
+@pytest.mark.slow
 def test_the_corpus_opens_without_its_folder(stored):
     shutil.rmtree(stored / "docs")
     with Workspace(stored / "home") as ws:
@@ -37,10 +39,11 @@ def test_the_corpus_opens_without_its_folder(stored):
 def test_runs_memory_and_job_history_open(stored):
     with Workspace(stored / "home") as ws:
         assert [run["status"] for run in ws.runs()] == ["interrupted", "complete", "complete", "complete"]
-        assert ws._memory.all() == {1: "Give prices in dollars."}
+        assert ws.memories() == {1: "Give prices in dollars."}
         assert [(job["name"], job["status"]) for job in job_states(ws)] == [("refunds", "new")]
 
 
+@pytest.mark.slow
 def test_a_conversation_goes_on_and_a_run_resumes(stored):
     with Workspace(stored / "home") as ws:
         assert "$20" in ws.resume().to_dict()["claims"][0]["text"]
@@ -49,5 +52,5 @@ def test_a_conversation_goes_on_and_a_run_resumes(stored):
 
 
 def test_a_reports_json_renders_again(stored):
-    markdown = Renderer(Settings()).render(load(stored / "reports" / "what-is-the-refund-period.json"))
+    markdown = Renderer(Settings()).render(Report.load(stored / "reports" / "what-is-the-refund-period.json"))
     assert all(part in markdown for part in ("within 30 days of delivery", "**14 days**", "policy.md"))

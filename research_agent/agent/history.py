@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from research_agent.agent.journal import Journal, Run
-from research_agent.agent.outcome import usage_json
 from research_agent.agent.state import State
 from research_agent.agent.updates import describe
-from research_agent.report.render import Report
 
 
 def summary(journal: Journal, run: Run) -> dict[str, Any]:
@@ -16,9 +14,9 @@ def summary(journal: Journal, run: Run) -> dict[str, Any]:
     state, log = State(), []
     for event, seconds in journal.events(run.id):
         state.apply(event, seconds)
-        log.append(vars(describe(event, usage_json(state.turn))))
+        log.append(vars(describe(event, state.turn.usage)))
     turn, started = state.turn, state.turn.started
-    report = Report(turn.report).to_dict() if turn.report else {}
+    unsaved = "running" if not turn.report and journal.is_live(run.session) else "interrupted"
     return {
         "run": run.id,
         "created": started.created,
@@ -26,8 +24,8 @@ def summary(journal: Journal, run: Run) -> dict[str, Any]:
         "corpus": started.corpus,
         "session": run.session,
         "engine": started.engine,
-        "status": report.get("status") or ("running" if journal.is_live(run.session) else "interrupted"),
-        "report": report.get("report"),
-        "usage": usage_json(turn),
+        "status": turn.report.status if turn.report else unsaved,
+        "report": turn.report.report if turn.report else None,
+        "usage": vars(turn.usage.rounded()),
         "log": [{key: entry[key] for key in ("kind", "text", "usage")} for entry in log],
     }

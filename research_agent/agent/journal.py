@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from research_agent.agent.events import Event, Saved, Started
+from research_agent.agent.events import Event, Observed, Saved, Started
 from research_agent.agent.state import State
 from research_agent.database import Database
 from research_agent.errors import ResearchError
@@ -41,6 +41,16 @@ class Run:
 @cache
 def _event_json() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
+
+
+def _upgraded(event: Event) -> Event:
+    """The first release kept a calculation only as its text, with its label as the locator."""
+    if isinstance(event, Observed):
+        for index, item in enumerate(event.new):
+            if item.kind == "calculation" and not item.result:
+                formula, _, result = item.text.rpartition(" = ")
+                event.new[index] = replace(item, formula=formula, result=result, label=item.locator, locator="")
+    return event
 
 
 class Journal(Database):
@@ -83,7 +93,7 @@ class Journal(Database):
     def events(self, run: str) -> list[tuple[Event, float]]:
         with self.read() as db:
             rows = db.execute("SELECT event, seconds FROM events WHERE run = ? ORDER BY number", [run])
-            return [(_event_json().validate_json(event), seconds) for event, seconds in rows]
+            return [(_upgraded(_event_json().validate_json(event)), seconds) for event, seconds in rows]
 
     def state(self, session: str, *, through: str | None = None) -> State:
         """The session as it stood at the end of one run, or of its last."""

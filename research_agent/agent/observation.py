@@ -57,8 +57,16 @@ def fit(text: str, max_chars: int, max_tokens: int) -> str:
 
 
 def _place(evidence: Evidence) -> str:
-    return f"[{evidence.id}] {', '.join(filter(None, [evidence.source, evidence.locator])) or evidence.kind}"
+    return f"[{evidence.id}] {', '.join(filter(None, [evidence.source, evidence.reference])) or evidence.kind}"
 
 
 def _identity(evidence: Evidence) -> tuple[object, ...]:
-    return evidence.kind, evidence.source, evidence.hash, evidence.locator, evidence.text, evidence.operands
+    return (
+        evidence.kind,
+        evidence.source,
+        evidence.hash,
+        evidence.reference,
+        evidence.text,
+        evidence.operands,
+        evidence.query,
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from research_agent.agent import events
 from research_agent.agent.events import Decided, Event, Observed, Spent, Started, Stopped
 from research_agent.llm import Call
-from research_agent.report.model import Findings
+from research_agent.report.model import Findings, Report, Usage
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 
@@ -18,23 +18,6 @@ class Step:
 
     decided: Decided
     results: list[Observed] = field(default_factory=list)
-
-
-@dataclass
-class Usage:
-    steps: int = 0
-    tool_calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost_usd: float | None = None
-    seconds: float = 0
-
-    def add(self, spent: Spent) -> None:
-        self.steps += spent.steps
-        self.input_tokens += spent.input_tokens
-        self.output_tokens += spent.output_tokens
-        if spent.cost is not None:
-            self.cost_usd = (self.cost_usd or 0) + spent.cost
 
 
 @dataclass
@@ -52,7 +35,14 @@ class Turn:
     findings: Findings | None = None  # of the latest draft, which may have gone back to be mended
     finished: bool = False
     report_name: str = ""
-    report: str = ""
+    report: Report | None = None
+
+    def spend(self, spent: Spent) -> None:
+        self.usage.steps += spent.steps
+        self.usage.input_tokens += spent.input_tokens
+        self.usage.output_tokens += spent.output_tokens
+        if spent.cost is not None:
+            self.usage.cost_usd = (self.usage.cost_usd or 0) + spent.cost
 
     @property
     def results(self) -> list[Observed]:
@@ -97,17 +87,17 @@ class State:
         match event:
             case Decided():
                 turn.steps.append(Step(event))
-                turn.usage.add(event.spent)
+                turn.spend(event.spent)
                 turn.faults = []
                 turn.tries_since_stop += turn.stop is not None
             case Observed():
                 self._observe(event)
             case events.Folded():
                 self.summary, self.folded = event.summary, event.blocks
-                turn.usage.add(event.spent)
+                turn.spend(event.spent)
             case events.Faulted():
                 turn.faults.append(event)
-                turn.usage.add(event.spent)
+                turn.spend(event.spent)
                 turn.tries_since_stop += turn.stop is not None
                 self.context_tokens = event.context_tokens or self.context_tokens
             case Stopped():
@@ -117,13 +107,13 @@ class State:
                 # A draft that only waited to be mended is better than none.
                 turn.finished = bool(turn.findings and turn.findings.claims)
             case events.Saved():
-                turn.report = event.report
+                turn.report = Report.from_json(event.report)
 
     def _observe(self, result: Observed) -> None:
         turn = self.turn
         turn.steps[-1].results.append(result)
         turn.usage.tool_calls += result.outcome != "skipped" and result.tool != "finish"
-        turn.usage.add(Spent(steps=0, cost=result.cost))
+        turn.spend(Spent(steps=0, cost=result.cost))
         self.evidence.update((item.id, item) for item in result.new)
         for label in result.shown:
             if label in self.evidence:  # not so when a run is read without its session

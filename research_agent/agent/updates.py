@@ -10,6 +10,7 @@ from typing import Any
 from research_agent.agent import events
 from research_agent.language.text import one_line, shorten
 from research_agent.llm import Call
+from research_agent.report.model import Usage
 from research_agent.types import Evidence
 
 
@@ -27,9 +28,9 @@ class Update:
 OnUpdate = Callable[[Update], None]
 
 
-def describe(event: events.Event, usage: dict[str, Any]) -> Update:
+def describe(event: events.Event, usage: Usage) -> Update:
     kind = "plan" if isinstance(event, events.Observed) and event.notes else event.kind
-    return Update(kind, _words(event), usage=usage)
+    return Update(kind, _words(event), usage=vars(usage.rounded()))
 
 
 def _words(event: events.Event) -> str:

@@ -8,21 +8,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from research_agent.language.figures import Figure, find_figures
-from research_agent.language.text import one_line, sentence_spans, shorten, split_cells
+from research_agent.language.figures.cells import is_label as is_label_cell
+from research_agent.language.sentences import qualifies, refers_back, sentence_spans
+from research_agent.language.text import one_line, shorten, squeeze
 from research_agent.language.tokens import terms
 from research_agent.types import Claim, Evidence, Quote
 
 MAX_CHARS = 600
 
-_POINTS_BACK = re.compile(
-    r"(?:(?:It|Its|They|Their|He|His|She|Her|These|Those|Such|That|However|Otherwise|Instead|Both|The latter)\b"
-    r"|This\b(?! (?:agreement|policy|contract|document|amendment|report|Agreement|Policy)\b)"
-    r"|(?:그|그는|그의|그녀는|그들은|이는|이를|이에|이때|이로"
-    r"|이러한|이들은?|이것은|해당|다만|단|그러나|하지만|따라서|즉|그리고|이런)[ ,])"
-)
-_QUALIFIES = re.compile(
-    r"(?:However|Except|Unless|Provided|If (?:it|they) do(?:es)? so|This does not|This excludes)\b|(?:다만|단)[ ,]"
-)
 _LIST_MARK = re.compile(r"(?:[•▪●◦□○①-⑳]\s*|[-*·ㅇ]\s+|\(?\d{1,2}(?:\.\d+)*[.)]\s+(?!\d))+")
 _CLAUSE_END = re.compile(r"[;,]\s+|\s+")
 
@@ -42,13 +35,19 @@ class Statement:
 
     @cached_property
     def setting(self) -> str:
-        """What it stands under."""
-        heading = " ".join(self.evidence.heading.split(" > ")[-2:])
+        """The title, headings and sheet above it."""
+        heading = " ".join(self.evidence.headings[-2:])
         return one_line(f"{self.evidence.title} {heading} {self.evidence.sheet}")
 
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.core))
+
+    @property
+    def row_name(self) -> str:
+        """The first cell of words in its row, as text to compare."""
+        cells = (cell for row in self.evidence.table_rows if row.line == self.quote for cell in row.cells)
+        return squeeze(next(filter(is_label_cell, cells), ""))
 
     @property
     def is_record(self) -> bool:
@@ -74,18 +73,17 @@ def statements_of(evidence: Evidence) -> list[Statement]:
 
 
 def _rows(evidence: Evidence) -> Iterator[Statement]:
-    columns = split_cells(evidence.columns) if evidence.columns else []
-    # Of a caption with an aside in brackets, the aside is the unit.
-    unit = "; ".join(re.findall(r"\(([^()]{3,})\)", evidence.caption)) or evidence.caption
+    columns = evidence.column_names
+    unit = "; ".join(evidence.units) or evidence.caption
     caption = f" ({unit})" if 0 < len(unit) <= 150 else ""
-    for line in evidence.body.split("\n"):
-        cells = split_cells(line)
+    for row in evidence.table_rows:
+        line, cells = row.line, row.cells
         if sum(map(bool, cells)) < min(2, len(cells)):
             continue  # a heading within the table
         names = columns if len(columns) == len(cells) else [""] * len(cells)
         named = [f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=True) if cell]
         # A first cell of words names the row, and reads better without its column's name.
-        is_label = len(named) > 1 and bool(cells[0]) and not re.fullmatch(r"[\W\d]+|\S*\d\S*", cells[0])
+        is_label = len(named) > 1 and bool(cells[0]) and is_label_cell(cells[0])
         text = f"{cells[0]}{' —' if any(names[1:]) else ':'} {'; '.join(named[1:])}" if is_label else "; ".join(named)
         if len(text + caption) > MAX_CHARS:
             text = text[: MAX_CHARS - len(caption) - 2].rpartition("; " if "; " in text[100:400] else " ")[0] + " …"
@@ -106,10 +104,10 @@ def _sentences(evidence: Evidence) -> Iterator[Statement]:
             lead_in = core if len(core) < 200 else ""
         elif not core.endswith("?") and (len(core.split()) >= 3 or ":" in core or lead_in):
             first, last = end - len(core), end
-            if index and _POINTS_BACK.match(core) and end - spans[index - 1][0] <= MAX_CHARS:
+            if index and refers_back(core) and end - spans[index - 1][0] <= MAX_CHARS:
                 first = spans[index - 1][0]
             for after, until in spans[index + 1 : index + 2]:
-                if _QUALIFIES.match(body, after) and until - first <= MAX_CHARS:
+                if qualifies(body[after:until]) and until - first <= MAX_CHARS:
                     last = until
             quote = body[first:last]
             text = one_line(quote)

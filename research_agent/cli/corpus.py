@@ -1,13 +1,16 @@
 """Commands about corpora."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from research_agent.cli.output import AsJson, CorpusName, Sources, live_updates, say, say_json, workspace
+from research_agent.language.text import shorten
 
 commands = typer.Typer()
+
+_PROFILES_SHOWN = 20
 
 
 @commands.command()
@@ -52,13 +55,13 @@ def search(
 
 
 @commands.command()
-def status(as_json: AsJson = False) -> None:
-    """Show the corpora, their unread files and the engine in use."""
-    from research_agent.llm import Model
-
+def status(
+    profiles: Annotated[bool, typer.Option("--profiles", help="Show every document's profile.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show the corpora, their documents' profiles, unread files and the engine in use."""
     with workspace() as ws:
-        corpora, settings = ws.status(), ws._settings
-    destination = Model(settings).destination if settings.uses_llm else None
+        corpora, destination = ws.status(), ws.destination
     if as_json:
         engine = "llm" if destination else "extractive"
         return say_json({"home": str(ws.home), "engine": engine, "destination": destination, "corpora": corpora})
@@ -74,6 +77,7 @@ def status(as_json: AsJson = False) -> None:
         say(f"{corpus['documents']:,} documents, {corpus['passages']:,} passages, {corpus['embedded']:,} embedded", 2)
         if corpus["embedding_model"]:
             say(f"Embedder: {corpus['embedding_model']}", 2)
+        _say_profiles(corpus["profiles"], None if profiles else _PROFILES_SHOWN)
         _say_unread(corpus["unread"], 2)
     return None if corpora else say("No corpus yet. Run `research ingest FOLDER`.")
 
@@ -84,6 +88,23 @@ def remove(corpus: Annotated[str, typer.Argument(metavar="CORPUS")]) -> None:
     with workspace() as ws:
         ws.remove(corpus)
     say(f"Removed the index of {corpus}. Its documents were not touched.")
+
+
+def _say_profiles(profiles: list[dict[str, Any]], limit: int | None) -> None:
+    named = {
+        "subject": "about",
+        "effective": "effective",
+        "dated": "dated",
+        "amends": "amends",
+        "edition_of": "edition of",
+    }
+    for profile in profiles[:limit]:
+        facts = [f"“{shorten(profile['title'], 60)}”"] if profile["title"] else []
+        facts += [profile["status"]] if profile["status"] != "current" else []
+        facts += [f"{word} {profile[key]}" for key, word in named.items() if profile[key]]
+        say(f"{profile['source']}: {', '.join(facts)}" if facts else profile["source"], 2)
+    if limit and len(profiles) > limit:
+        say(f"and {len(profiles) - limit:,} more; --profiles shows all.", 2)
 
 
 def _say_unread(unread: Iterable[dict[str, str]], indent: int) -> None:

@@ -16,7 +16,7 @@ _STATES = {
     "still_there": "the file has changed, and the quote is at {}",
     "deleted": "the file is gone",
     "unreadable": "the file can no longer be read",
-    "changed": "the file that was queried has changed",
+    "changed": "a file that was queried has changed",
     "context_changed": "the words are there, but under another title, heading or columns",
     "quote_gone": "the quote is no longer in the file",
 }
@@ -70,14 +70,14 @@ def _spent(usage: dict[str, Any], engine: str) -> str:
 def add(text: Annotated[str, typer.Argument(metavar="TEXT")]) -> None:
     """Remember a preference."""
     with workspace() as ws:
-        say(f"Remembered as {ws._memory.add(text)}.")
+        say(f"Remembered as {ws.remember(text)}.")
 
 
 @memory.command("list")
 def list_memories(as_json: AsJson = False) -> None:
     """Show what is remembered."""
     with workspace() as ws:
-        memories = ws._memory.all()
+        memories = ws.memories()
     if as_json:
         return say_json([{"id": number, "text": text} for number, text in memories.items()])
     for number, text in memories.items():
@@ -89,5 +89,5 @@ def list_memories(as_json: AsJson = False) -> None:
 def forget(number: Annotated[int, typer.Argument(metavar="NUMBER")]) -> None:
     """Forget a preference by its number."""
     with workspace() as ws:
-        ws._memory.forget(number)
+        ws.forget(number)
     say(f"Forgot {number}.")

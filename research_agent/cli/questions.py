@@ -11,7 +11,7 @@ from research_agent.cli.output import AsJson, CorpusName, Sources, live_updates,
 from research_agent.errors import ResearchError, UsageError
 
 if TYPE_CHECKING:
-    from research_agent.report.render import Report
+    from research_agent.report.model import Report
     from research_agent.workspace import Workspace
 
 commands = typer.Typer()
@@ -60,7 +60,7 @@ def ask(
         raise UsageError("--continue and --session both choose a conversation. Give one of them.")
     with workspace() as ws:
         if follow_up:
-            options["session"] = ws._last_session()
+            options["session"] = ws.last_session()
         if context.info_name == "chat":
             _chat(ws, question, options, as_json)
         else:
@@ -75,7 +75,7 @@ def resume(run: Annotated[str | None, typer.Argument(metavar="[RUN]")] = None, a
 
 
 def _chat(ws: "Workspace", first: str | None, options: dict[str, Any], as_json: bool) -> None:
-    from research_agent.agent.runner import new_run_id
+    from research_agent.agent.assignment import new_run_id
 
     if as_json:
         raise UsageError("chat has no --json. Use `research ask --session NAME --json` for each question.")
@@ -105,17 +105,17 @@ def _questions(first: str | None) -> Iterator[str]:
 
 
 def _research(run: Callable[..., "Report"], as_json: bool) -> None:
-    from research_agent.report.terminal import brief
+    from research_agent.report.terminal import terminal_lines
 
     with live_updates() as show, _interruption_explained():
-        report = run(on_update=show, confirm=_confirm if sys.stdin and sys.stdin.isatty() else None).to_dict()
+        report = run(on_update=show, confirm=_confirm if sys.stdin and sys.stdin.isatty() else None)
     if as_json:
-        say_json(report)
+        say_json(report.to_dict())
     else:
-        for line in brief(report):
+        for line in terminal_lines(report):
             say(line)
-    if report["error"]:
-        raise ResearchError(report["error"])
+    if report.error:
+        raise ResearchError(report.error)
 
 
 @contextmanager

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cache
-from pathlib import PurePosixPath
 
 from research_agent.answers.statements import Statement
 from research_agent.compare.values import kind, unmatched, wording
-from research_agent.language.text import split_cells, squeeze
-from research_agent.library import authority
-from research_agent.library.library import Library
-from research_agent.library.names import periods
-from research_agent.library.subjects import CODE, Owners, is_a_name, mentions, proper_names
+from research_agent.language.names import CODE, mentions, periods, proper_names
+from research_agent.library.profiles import Profiles
 
 # Each line lists cases that exclude each other.
 _CONTRASTS = [
@@ -27,8 +22,8 @@ _CONTRASTS = [
     "first half|상반기, second half|하반기",
     "1분기|first quarter, 2분기|second quarter, 3분기|third quarter, 4분기|fourth quarter",
 ]
-_ACTOR = re.compile(r"^(?!The |This |It |There |A )([A-Z][a-z]+) (?:\w+s|will|shall|may)\b")
-_KOREAN_SUBJECT = re.compile(r"^([가-힣]{2,})(?:의|에게는) ")
+_ACTOR = re.compile(r"^(?!The |This |It |There |A )([A-Z][a-z]+) (?:[a-z]+s|will|shall|may)\b")
+_POSSESSOR = re.compile(r"^([가-힣]{2,})(?:의|에게는) ")
 _ABOUT_ITS_DOCUMENT = re.compile(
     r"(?:(?:effective )?date|version|status|author|from|to|sent|subject|일시|[시발]행일|작성[일자]|참석|장소)\s*:"
     r"|(?:this|these) \w+,? (?:is |are |was )?(?:dated|effective|takes? effect)|이 \w+[은는] .*부터 시행",
@@ -37,10 +32,8 @@ _ABOUT_ITS_DOCUMENT = re.compile(
 
 
 class Cases:
-    def __init__(self, library: Library) -> None:
-        self.owners = Owners(library.files())
-        self.standing = cache(lambda source: authority.standing(library, source))
-        self._is_a_name = cache(lambda word: is_a_name(word, library))
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles = profiles
 
     def differ(self, one: Statement, other: Statement) -> bool:
         return (
@@ -52,21 +45,17 @@ class Cases:
 
     def names_missing_from(self, one: Statement, other: Statement) -> list[str]:
         """The names that the one is about and the other never mentions."""
-        evidence, text = one.evidence, wording(one)
-        names = [*proper_names(text), *CODE.findall(one.setting), *_KOREAN_SUBJECT.findall(text)]
-        # A capital proves nothing at the start of a sentence or in a title.
-        stem = PurePosixPath(evidence.source).stem
-        titled = [word for word in proper_names(evidence.title, first_words=True) if mentions(stem, word)]
-        names += filter(self._is_a_name, [*_ACTOR.findall(text), *titled])
+        text = wording(one)
+        # A plural that opens a sentence, as in "Customers may", is no name.
+        actors = [word for word in _ACTOR.findall(text) if not word.endswith("s")]
+        names = [*proper_names(text), *CODE.findall(one.setting), *_POSSESSOR.findall(text), *actors]
         return [name for name in names if not mentions(_everything(other), name)]
 
     def _other_subject(self, one: Statement, other: Statement) -> bool:
         both = ((one, other), (other, one))
-        owners = [(self.owners.of(ours.evidence.source), theirs) for ours, theirs in both]
         return (
-            any(owner and not mentions(_everything(theirs), owner) for owner, theirs in owners)
-            or (one.evidence.is_table and other.evidence.is_table and _row_name(one) != _row_name(other))
-            or all(_opens_with_own_title(ours, theirs) for ours, theirs in both)
+            any(self._profiles.differ(a.evidence.source, b.evidence.source, _everything(b)) for a, b in both)
+            or (one.evidence.is_table and other.evidence.is_table and one.row_name != other.row_name)
             or all(self.names_missing_from(ours, theirs) for ours, theirs in both)
         )
 
@@ -77,22 +66,14 @@ class Cases:
         if min(len(ours), len(theirs)) > 1 and any(figure.dates for figure in ours):
             return True  # other figures on another day
         # A year in the name of a dated or archived document marks a version; elsewhere it marks a period.
-        if any(self.standing(each.evidence.source) != authority.Standing() for each in (one, other)):
+        profiles = [self._profiles.of(each.evidence.source) for each in (one, other)]
+        if any(profile.effective or profile.status != "current" for profile in profiles):
             return False
         return _disjoint(*(periods(f"{s.evidence.source} {s.setting} {s.evidence.columns}") for s in (one, other)))
 
 
 def _everything(statement: Statement) -> str:
     return f"{statement.evidence.source} {statement.setting} {statement.text}"
-
-
-def _row_name(statement: Statement) -> list[str]:
-    return [squeeze(cell) for cell in split_cells(statement.quote) if re.search(r"[^\W\d]", cell)][:1]
-
-
-def _opens_with_own_title(one: Statement, other: Statement) -> bool:
-    title = one.evidence.title.partition(" (")[0]
-    return mentions(one.core[: len(title) + 4], title) and not mentions(other.evidence.title, title)
 
 
 def _stated_period(statement: Statement) -> set[str]:

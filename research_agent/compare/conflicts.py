@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.compare.precedence import leader
 from research_agent.compare.sides import Comparer
 from research_agent.language.figures import find_figures
-from research_agent.language.text import squeeze
-from research_agent.library.authority import Standing, leader
+from research_agent.language.text import overlap
 from research_agent.library.library import Library
-from research_agent.report.model import CheckedConflict, CheckedPosition
+from research_agent.library.profiles import Profile
+from research_agent.report.model import CheckedConflict, CheckedPosition, Findings
 from research_agent.types import Citation, Evidence
+from research_agent.verify.draft import CheckedDraft
 from research_agent.verify.quotes import cite
 
 
-class CrossCheck:
-    def __init__(self, library: Library, evidence: Sequence[Evidence]) -> None:
-        self._comparer = Comparer(library, evidence)
-        self._conflicts: list[tuple[str, list[CheckedPosition]]] = []
+def add_comparison(checked: CheckedDraft, library: Library, evidence: Iterable[Evidence]) -> Findings:
+    """The findings, with the documents that agree with each claim and the conflicts that touch any."""
+    finder, findings = _ConflictFinder(library, evidence), checked.findings
+    claims = []
+    for claim in findings.claims:
+        citations, sources = finder.backing(claim.text, checked.cited[claim.id])
+        claims.append(replace(claim, citations=citations, independent_sources=sources))
+    for conflict in findings.conflicts:
+        finder.add(conflict.topic, conflict.positions, named=True)
+    return replace(findings, claims=claims, conflicts=finder.conflicts())
 
-    def label(self, evidence: Evidence) -> str:
-        return self._comparer.owners.label(evidence)
+
+class _ConflictFinder:
+    def __init__(self, library: Library, evidence: Iterable[Evidence]) -> None:
+        self._comparer, self._profiles = Comparer(library, evidence), library.profiles
+        self._conflicts: list[tuple[str, list[CheckedPosition]]] = []
 
     def backing(self, claim: str, cited: Sequence[tuple[Evidence, Citation]]) -> tuple[list[Citation], int]:
         """The claim's citations and those of documents that agree, and how many independent sources state it."""
@@ -34,11 +45,9 @@ class CrossCheck:
             known = {citation.source for citation in citations}
             citations += _citations([each for each in sides[0].statements if each.evidence.source not in known])
             if len(sides) > 1 and _states_its_value(claim, anchor):
-                heading, owner = (
-                    anchor.evidence.heading.rpartition(" > ")[2],
-                    self._comparer.owners.of(anchor.evidence.source),
-                )
-                topic = ": ".join(filter(None, [owner, heading])) if heading else self.label(anchor.evidence)
+                source, headings = anchor.evidence.source, anchor.evidence.headings
+                party = [profile.subject] if (profile := self._profiles.of(source)).is_party else []
+                topic = ": ".join([*party, headings[-1]]) if headings else self._profiles.label(source)
                 self.add(topic, [CheckedPosition(side.value, _citations(side.statements)) for side in sides])
         # Documents that each give a different part of the claim do not confirm each other.
         return list(dict.fromkeys(citations)), min(counts, default=1)
@@ -65,9 +74,9 @@ class CrossCheck:
         ]
         return CheckedConflict(topic, sorted(positions, key=lambda position: not position.leads), reason)
 
-    def _weighed(self, position: CheckedPosition) -> tuple[Standing, CheckedPosition]:
+    def _weighed(self, position: CheckedPosition) -> tuple[Profile, CheckedPosition]:
         """The standing of a position's weightiest document, whose quote then comes first."""
-        standing = self._comparer.standing
+        standing = self._profiles.of
         citations = sorted(position.citations, key=lambda each: standing(each.source or "").precedence, reverse=True)
         return standing(citations[0].source or ""), replace(position, citations=citations)
 
@@ -75,9 +84,7 @@ class CrossCheck:
 def _quoted(evidence: Evidence, citation: Citation) -> list[Statement]:
     if evidence.kind not in ("document", "web"):
         return []
-    quote = squeeze(citation.quote)
-    own = [(s, squeeze(s.quote if evidence.is_table else s.core)) for s in statements_of(evidence)]
-    return [statement for statement, text in own if text in quote or quote in text]
+    return [s for s in statements_of(evidence) if overlap(s.quote if evidence.is_table else s.core, citation.quote)]
 
 
 def _states_its_value(claim: str, statement: Statement) -> bool:
@@ -93,7 +100,7 @@ def _citations(statements: Sequence[Statement]) -> list[Citation]:
 
 def _same_position(one: CheckedPosition, other: CheckedPosition) -> bool:
     return any(
-        ours.source == theirs.source and (ours.quote in theirs.quote or theirs.quote in ours.quote)
+        ours.source == theirs.source and overlap(ours.quote, theirs.quote)
         for ours in one.citations
         for theirs in other.citations
     )

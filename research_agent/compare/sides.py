@@ -29,9 +29,9 @@ class Side:
 
 class Comparer:
     def __init__(self, library: Library, evidence: Iterable[Evidence]) -> None:
-        self._library, self.cases = library, Cases(library)
+        self._library, self.profiles = library, library.profiles
+        self.cases = Cases(self.profiles)
         self._pool = [s for item in evidence if item.kind in ("document", "web") for s in statements_of(item)]
-        self.owners, self.standing = self.cases.owners, self.cases.standing
 
     def sides(self, anchor: Statement) -> list[Side]:
         """The anchor's own side first, with the documents that agree; then any that differ."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from research_agent.answers.statements import Statement
 from research_agent.language.figures import Figure
+from research_agent.language.negation import NEGATION, is_negated
 from research_agent.language.text import squeeze
 from research_agent.language.tokens import terms
 
@@ -20,8 +21,7 @@ _NAMED = re.compile(
     r"(?P<en>[A-Z][\w'’&-]*(?:,? (?:of |and )?[A-Z][\w'’&-]*)*)"
     r"|.{3,60}[은는] (?P<ko>[^\s\d]{2,}?)(?:이다|입니다|에 있다|(?:으)?로 한다))\.?"
 )
-_DENIAL = re.compile(r"\b(?:not|never|cannot)\b|n['’]t\b|없(?:다|습니다)|않(?:는다|습니다)|불가", re.IGNORECASE)
-_POLARITY = re.compile(rf"{_DENIAL.pattern}|\b(?:can|does|do)\b|있(?:다|습니다)", re.IGNORECASE)
+_POLARITY = re.compile(rf"\w*(?:{NEGATION.pattern})\w*|(?i:\b(?:can|does|do)\b)|있(?:다|습니다)")
 
 
 def kind(figure: Figure) -> str:
@@ -56,7 +56,7 @@ def difference(one: Statement, other: Statement) -> tuple[str, str] | None:
         return figures
     if frame(one) != frame(other) or ours or theirs:
         return None
-    if _denies(one) != _denies(other):
+    if is_negated(one.core) != is_negated(other.core):
         return one.core, other.core
     names = _named(one), _named(other)
     return names if all(names) and not any(squeeze(a) in squeeze(b) for a, b in (names, names[::-1])) else None
@@ -65,7 +65,7 @@ def difference(one: Statement, other: Statement) -> tuple[str, str] | None:
 def agree(one: Statement, other: Statement) -> bool:
     """The same figures or the same words agree. Merely similar wording is no evidence of that."""
     same = not unmatched(one, other) if one.figures else frame(one) == frame(other)
-    return same and _denies(one) == _denies(other)
+    return same and is_negated(one.core) == is_negated(other.core)
 
 
 def unmatched(one: Statement, other: Statement) -> list[Figure]:
@@ -75,10 +75,6 @@ def unmatched(one: Statement, other: Statement) -> list[Figure]:
 def _named(statement: Statement) -> str:
     match = None if statement.figures or len(statement.core) > 200 else _NAMED.fullmatch(statement.core)
     return (match["en"] or match["ko"]) if match else ""
-
-
-def _denies(statement: Statement) -> bool:
-    return bool(_DENIAL.search(statement.core))
 
 
 def _rounds(rough: Figure, exact: Figure) -> bool:

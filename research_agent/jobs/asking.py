@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from research_agent.agent.assignment import Assignment
 from research_agent.agent.budget import DEFAULT_MAX_COST
-from research_agent.agent.runner import Request
 from research_agent.errors import ResearchError
 from research_agent.jobs.attempt import Attempt
 from research_agent.jobs.costs import CapReachedError, CostCap
@@ -17,7 +17,7 @@ from research_agent.jobs.jobfile import Job, JobFile
 from research_agent.jobs.ledger import Ledger
 from research_agent.library.library import Library
 from research_agent.llm import ProviderError
-from research_agent.report.view import Json
+from research_agent.report.model import Report
 from research_agent.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,11 +40,11 @@ class Asker:
     def close(self) -> None:
         self._threads.shutdown()
 
-    def answers(self, job: Job, library: Library, attempt: Attempt) -> list[Json]:
+    def answers(self, job: Job, library: Library, attempt: Attempt) -> list[Report]:
         """Each question's report. The first failure is raised once the questions under way have ended."""
         failures: list[Exception] = []
 
-        def answer(number: int, question: str) -> Json:
+        def answer(number: int, question: str) -> Report | None:
             try:
                 if not failures:
                     if number % _PROGRESS_EVERY == 0:
@@ -52,36 +52,36 @@ class Asker:
                     return self._answer(job, library, attempt, question)
             except Exception as error:
                 failures.append(error)
-            return {}
+            return None
 
         reports = list(self._threads.map(answer, range(1, len(job.questions) + 1), job.questions))
         if failures:
             raise failures[0]
-        return reports
+        return [report for report in reports if report]
 
-    def _answer(self, job: Job, library: Library, attempt: Attempt, question: str) -> Json:
+    def _answer(self, job: Job, library: Library, attempt: Attempt, question: str) -> Report:
         limit, wanted = self._file.max_total_cost, job.settings.max_cost or DEFAULT_MAX_COST
         if limit and job.settings.uses_llm:
             with self._cap.allowance(wanted, limit) as granted:
                 report = self._run(job, library, attempt, question, job.settings.changed(max_cost=granted))
-            if granted < wanted and report["stop_reason"] == "max_cost":
+            if granted < wanted and report.stop_reason == "max_cost":
                 self._discard(job, attempt, question)
                 raise CapReachedError(limit)
         else:
             report = self._run(job, library, attempt, question, job.settings)
-        if report["error"]:
+        if report.error:
             self._discard(job, attempt, question)
-            is_provider = report["stop_reason"] == "provider_error"
-            raise ProviderError(report["error"], "passing") if is_provider else ResearchError(report["error"])
+            is_provider = report.stop_reason == "provider_error"
+            raise ProviderError(report.error, "passing") if is_provider else ResearchError(report.error)
         return report
 
-    def _run(self, job: Job, library: Library, attempt: Attempt, question: str, settings: Settings) -> Json:
+    def _run(self, job: Job, library: Library, attempt: Attempt, question: str, settings: Settings) -> Report:
         # Only a finished job writes to its own folder, so that one that fails or is taken over leaves nothing there.
         run, out = attempt.run_id(job, question), self._ledger.storage.folder / "answers" / attempt.id
-        request = Request(question, job.sources, out, job.template, run=run, attended=False)
-        report = self._ws._runner(library, settings).run(request).to_dict()
+        assignment = Assignment(question, job.sources, out, job.template, run=run, attended=False)
+        report = self._ws.carry_out(assignment, library, settings)
         if settings.uses_llm:
-            self._ledger.add_spending(job.file, attempt.id, run, report["usage"]["cost_usd"])
+            self._ledger.add_spending(job.file, attempt.id, run, report.usage.cost_usd)
         return report
 
     def _discard(self, job: Job, attempt: Attempt, question: str) -> None:

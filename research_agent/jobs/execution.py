@@ -85,13 +85,13 @@ class Executor:
         try:
             with self._ledger.storage.holding("index", self.file.id):
                 states = [self._ledger.state(entry) for entry in self._ledger.entries(self.file.id)]
-                pages.write_index(self.file, states, self._ws._settings)
+                pages.write_index(self.file, states, self._ws.settings)
         except (ResearchError, OSError) as error:
             log.warning("The index was not written. %s", error)
 
     def _run(self, job: Job) -> Result:
         pages.check_writable(job)
-        library = self._ws._library_of(job.docs)
+        library = self._ws.library(docs=job.docs)
         with self._ingesting[job.docs]:
             library.ingest()
         stored = self._ledger.baseline(job.key)
@@ -128,7 +128,7 @@ class Executor:
         attempt = Attempt.resumed_or_new(self._ledger.entry(job.key).attempt, job, snapshot)
         self._ledger.update(job.key, attempt=attempt.to_json())
         reports = self._asker.answers(job, library, attempt)
-        evidence = {report["question"]: evidence_of(report) for report in reports}
+        evidence = {report.question: evidence_of(report) for report in reports}
         result, shown = (
             Result(job.name, "new", cost_usd=self._ledger.cost_of(attempt.id), unread=_unread(snapshot)),
             None,
@@ -140,7 +140,7 @@ class Executor:
             shown = changes.to_json()
             result.status = "changed" if changes.matter else "unchanged"
             result.summary = pages.summary(shown, pages.wording([job]))
-        if partial := sum(report["status"] == "partial" for report in reports):
+        if partial := sum(report.status == "partial" for report in reports):
             note = pages.wording([job])["partial"].format(partial, len(reports))
             result.summary = ", ".join(filter(None, [result.summary, note]))
         created = local_time(time.time(), job.timezone).isoformat(timespec="seconds")

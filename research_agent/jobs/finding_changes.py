@@ -11,8 +11,10 @@ from typing import Literal
 from research_agent.compare.editions import Clause
 from research_agent.jobs.file_changes import FileChange, Texts
 from research_agent.jobs.snapshot import Snapshot
-from research_agent.language.text import squeeze
+from research_agent.language.text import overlap, squeeze
+from research_agent.report.model import Report
 from research_agent.report.view import Json
+from research_agent.types import Citation
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,7 @@ class Quoted:
     context: str | None = field(default=None, compare=False)
 
     def overlaps(self, text: str) -> bool:
-        ours, theirs = squeeze(self.quote), squeeze(text)
-        return ours in theirs or theirs in ours
+        return overlap(self.quote, text)
 
     def same_evidence(self, other: Quoted) -> bool:
         """A model may quote more or less of a sentence from one run to the next."""
@@ -47,26 +48,19 @@ class NewConflict:
     positions: list[Quoted]
 
 
-def evidence_of(report: Json) -> Json:
+def evidence_of(report: Report) -> Json:
     """The part of a report that the next run compares with."""
-    positions = [[position["citations"] for position in conflict["positions"]] for conflict in report["conflicts"]]
-    citations = [
-        *(citation for claim in report["claims"] for citation in claim["citations"]),
-        *(item["citation"] for work in report["calculations"] for item in work["inputs"] if item["citation"]),
-        *(citation for exhibit in report["exhibits"] for citation in exhibit["citations"]),
-        *(citation for conflict in positions for position in conflict for citation in position),
-    ]
     return {
-        "quotes": [vars(quoted) for quoted in dict.fromkeys(map(_quoted, citations))],
+        "quotes": [vars(quoted) for quoted in dict.fromkeys(_quoted(cited) for _, cited in report.citations())],
         "conflicts": [
-            {"topic": conflict["topic"], "positions": [vars(_quoted(cited[0])) for cited in sides if cited]}
-            for conflict, sides in zip(report["conflicts"], positions, strict=True)
+            {"topic": each.topic, "positions": [vars(_quoted(side.citations[0])) for side in each.positions]}
+            for each in report.conflicts
         ],
     }
 
 
-def _quoted(citation: Json) -> Quoted:
-    return Quoted(citation["quote"], citation["source"], citation["locator"], citation["kind"], citation["context"])
+def _quoted(citation: Citation) -> Quoted:
+    return Quoted(citation.quote, citation.source, citation.locator, citation.kind, citation.context)
 
 
 class Comparison:

@@ -18,7 +18,7 @@ from zoneinfo import ZoneInfo
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
-from research_agent.agent.toolbox import offered
+from research_agent.agent.assignment import checked_input
 from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs.clock import next_tick
 from research_agent.language.text import nfc, one_line
@@ -26,7 +26,6 @@ from research_agent.library.readers.decoding import decode
 from research_agent.report.render import Renderer
 from research_agent.sandbox import readable_name
 from research_agent.settings import TOOL_LIMITS, Amount, Settings
-from research_agent.workspace import _clean
 
 if TYPE_CHECKING:
     from research_agent.workspace import Workspace
@@ -122,10 +121,10 @@ def load(path: Path, ws: Workspace, *, docs: Path | None = None, out: Path | Non
     """A folder that is missing is not a mistake in the file: it fails its own job, and may be back for the next run."""
     path = path.expanduser().resolve()
     with _at(path.name):
-        values = _read(path, docs, ws._settings)
+        values = _read(path, docs, ws.settings)
         given = _validated(_FileFields, values)
     with _at(f"{path.name}, defaults"):
-        _check_defaults(given.defaults, ws._settings)
+        _check_defaults(given.defaults, ws.settings)
     root = out.expanduser().resolve() if out else _beside(path, given.out)
     defaults = ({"docs": str(docs.expanduser().resolve())} if docs else {}) | given.defaults
     jobs: dict[str, Job] = {}
@@ -198,16 +197,16 @@ def _check_defaults(defaults: dict[str, Any], settings: Settings) -> None:
 
 
 def _job(values: dict[Any, Any], path: Path, file: str, root: Path, ws: Workspace) -> Job:
-    given, settings = _validated(_JobFields, _without_settings(values)), _settings(values, ws._settings)
+    given, settings = _validated(_JobFields, _without_settings(values)), _settings(values, ws.settings)
     name, template = nfc(given.name), _beside(path, given.template) if given.template else None
     if not _NAME.fullmatch(name):
         raise _mistake("name", "it must do as a folder's name", "Use up to 80 letters, digits, spaces and dashes")
     if bool(given.question) == bool(given.questions):
         raise _mistake("question", "a job has either `question` or `questions`", "Give one of them")
     with _at("question"):
-        questions = list(dict.fromkeys(_clean(q, "question") for q in given.questions or [given.question or ""]))
+        questions = list(dict.fromkeys(checked_input(q, "question") for q in given.questions or [given.question or ""]))
     with _at("allow" if values.get("allow") else "tools"):
-        offered(ws._tools, settings)
+        ws.tools(settings)
     with _at("template"):
         Renderer(settings, template)
     _check_schedule(given.schedule, given.timezone)

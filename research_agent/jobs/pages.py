@@ -6,23 +6,23 @@ import itertools
 import os
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import yaml
 from jinja2 import TemplateError
 
 from research_agent.errors import ResearchError
 from research_agent.jobs.jobfile import Job, JobFile
 from research_agent.language.text import language_of, one_line, shorten
 from research_agent.report.markdown import Markdown, escape
-from research_agent.report.render import Renderer, as_json
+from research_agent.report.model import Exhibit, Report
+from research_agent.report.render import Renderer
 from research_agent.report.view import Json
 from research_agent.sandbox import OWN_FILE_MARK, Sandbox, readable_name
 from research_agent.settings import Settings
-from research_agent.templating import BUILT_IN, environment
+from research_agent.templating import environment, labels
 
 LATEST, INDEX = "latest.md", "index.md"
 
@@ -30,12 +30,7 @@ _MARK = f"[//]: # ({OWN_FILE_MARK})\n"
 
 
 def wording(jobs: Sequence[Job]) -> Json:
-    return _labels(language_of(" ".join(question for job in jobs for question in job.questions)))
-
-
-@cache
-def _labels(language: str) -> Json:
-    return dict(yaml.safe_load((BUILT_IN / "jobs" / "labels.yaml").read_bytes())[language])
+    return labels(language_of(" ".join(question for job in jobs for question in job.questions)), "jobs/labels.yaml")
 
 
 def summary(changes: Json, t: Json) -> str:
@@ -59,18 +54,16 @@ def free_name(job: Job, date: str) -> str:
     return next(name for name in names if name not in taken)
 
 
-def write_report(job: Job, name: str, created: str, reports: Sequence[Json], changes: Json | None) -> Path:
+def write_report(job: Job, name: str, created: str, reports: Sequence[Report], changes: Json | None) -> Path:
     """`name` is one that this run has reserved, so what it replaces is at most its own unfinished work."""
     sandbox, renderer, t = Sandbox(job.out), Renderer(job.settings, job.template), wording([job])
     path, answers = sandbox.folder / f"{name}.md", []
     for number, report in enumerate(reports, 1):
         stem = name if len(reports) == 1 else f"{name}-q{number}"
-        exhibits = [_moved_in(exhibit, Path(report["report"]).parent, sandbox, stem) for exhibit in report["exhibits"]]
-        report = report | {"report": str(path), "exhibits": exhibits}
-        own = changes and changes | {
-            "questions": [q for q in changes["questions"] if q["question"] == report["question"]]
-        }
-        sandbox.replace(f"{stem}.json", as_json(report | {"job": job.name, "changes": own}).encode())
+        exhibits = [_moved_in(exhibit, report.path.parent, sandbox, stem) for exhibit in report.exhibits]
+        report = replace(report, report=str(path), exhibits=exhibits)
+        own = changes and changes | {"questions": [q for q in changes["questions"] if q["question"] == report.question]}
+        sandbox.replace(f"{stem}.json", report.to_json(job=job.name, changes=own).encode())
         answers.append(Markdown(renderer.render(report).removesuffix(_MARK).strip()))
     page = _render(
         "report.md.j2",
@@ -108,9 +101,9 @@ def write_index(file: JobFile, states: Sequence[Json], settings: Settings) -> No
     Sandbox(file.out).replace(INDEX, _render("index.md.j2", settings, t=wording(list(file.jobs.values())), jobs=jobs))
 
 
-def _moved_in(exhibit: Json, folder: Path, sandbox: Sandbox, stem: str) -> Json:
-    files = [sandbox.replace(f"{stem}-{file}", (folder / file).read_bytes()).name for file in exhibit["files"]]
-    return exhibit | {"files": files}
+def _moved_in(exhibit: Exhibit, folder: Path, sandbox: Sandbox, stem: str) -> Exhibit:
+    files = [sandbox.replace(f"{stem}-{file}", (folder / file).read_bytes()).name for file in exhibit.files]
+    return replace(exhibit, files=files)
 
 
 def _refuse_foreign(path: Path) -> None:

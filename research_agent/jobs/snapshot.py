@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from research_agent.compare.editions import Clause, clauses
 from research_agent.errors import ResearchError
-from research_agent.library.authority import standing
 from research_agent.library.chunking import text_digest
 from research_agent.library.library import Library
 
@@ -31,9 +30,8 @@ class Snapshot:
 
     @classmethod
     def take(cls, library: Library, sources: Sequence[str] | None) -> Self:
-        files = {
-            f.source: Version(f.hash, f.digest, standing(library, f.source).status) for f in library.files(sources)
-        }
+        profiles = library.profiles
+        files = {f.source: Version(f.hash, f.digest, profiles.of(f.source).status) for f in library.files(sources)}
         return cls(files, {item.source: item.reason for item in library.unread(sources)})
 
     @classmethod

@@ -8,9 +8,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
-from research_agent.language.text import join_cells, one_line, sentence_spans, shorten, squeeze
+from research_agent.language.sentences import sentence_spans
+from research_agent.language.text import one_line, shorten, squeeze
 from research_agent.library.document import Block, Document, Heading, Paragraph, Table
-from research_agent.types import Passage
+from research_agent.types import HEADING_SEPARATOR, Passage, join_cells
 
 PASSAGE_CHARS = 1_100
 _LEAD_CHARS = 400
@@ -125,7 +126,7 @@ class _Chunker:
             page=page,
             locator=locator,
             title=self.document.title,
-            heading=" > ".join([heading for heading in headings if heading != self.document.title][-3:]),
+            heading=HEADING_SEPARATOR.join([heading for heading in headings if heading != self.document.title][-3:]),
             lead=len(lead),
             is_table=table is not None,
             caption=one_line(table.caption) if table else "",

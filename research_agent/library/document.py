@@ -33,6 +33,7 @@ class Table:
     caption: str = ""  # title rows and the unit line
     sheet: str = ""
     row_numbers: list[int] = field(default_factory=list)  # as a spreadsheet shows them; only for sheets and CSV
+    doubtful_marks: bool = False  # whether its 1.250 is a thousand could not be told
     kind: Literal["table"] = "table"
 
 

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from research_agent.language.text import split_cells, without_particle
-from research_agent.language.tokens import KOREAN_ASKING, STOP_WORDS, words
+from research_agent.language.english import STOP_WORDS
+from research_agent.language.korean import ASKING, without_particle
+from research_agent.language.tokens import words
 from research_agent.library.chunking import rows_locator
 from research_agent.library.library import Library
 from research_agent.types import Passage
@@ -47,19 +48,17 @@ def _with_splits(topic: str) -> str:
 
 def _spellings(key: str) -> set[str]:
     """Particles look like the last syllable of many nouns, so a key counts both with and without them."""
-    parts = [re.sub(r"[-&]", "", word) for word in words(KOREAN_ASKING.sub(" ", key))]
+    parts = [re.sub(r"[-&]", "", word) for word in words(ASKING.sub(" ", key))]
     bare = [without_particle(word) for word in parts if word not in STOP_WORDS]
     return {"".join(form) for form in (parts, bare, parts[:-1] + bare[-1:], bare[:-1] + parts[-1:])} - {""}
 
 
 def _facts(passage: Passage) -> Iterator[tuple[str, Passage]]:
-    for index, line in enumerate(passage.body.split("\n")):
-        if passage.is_table:
-            cells = split_cells(line)
-            key = cells[0] if len(cells) == 2 and all(cells) else ""
-        else:
-            key = match["key"] if (match := _LABELLED.match(line)) else ""
-        if key:
-            rows = passage.rows[index : index + 1]
+    for row in passage.table_rows:
+        if len(cells := row.cells) == 2 and all(cells):
+            rows = (row.number,) if row.number else ()
             locator = rows_locator(passage.sheet, rows) if rows else passage.locator
-            yield key, replace(passage, text=line, lead=0, rows=rows, locator=locator)
+            yield cells[0], replace(passage, text=row.line, lead=0, rows=rows, locator=locator)
+    for line in () if passage.is_table else passage.body.split("\n"):
+        if match := _LABELLED.match(line):
+            yield match["key"], replace(passage, text=line, lead=0)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from research_agent.language.text import nfc
-from research_agent.library.names import Names
+from research_agent.library.file_names import FileNames
 
 Scores = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -56,8 +56,8 @@ class KeywordIndex:
         self._postings: dict[str, tuple[Positions, Positions]] = {}
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.sources, self._titles)
+    def names(self) -> FileNames:
+        return FileNames(self.sources, self._titles)
 
     def positions(self, ids: Sequence[int] | Positions) -> Positions:
         return self._position[np.asarray(ids, np.intp)]

@@ -20,6 +20,9 @@ from research_agent.library.chunking import whole_text
 from research_agent.library.corpora import Corpus
 from research_agent.library.document import Document
 from research_agent.library.keywords import matching
+from research_agent.library.profiles import Profiles
+from research_agent.library.profiles.corrections import corrections_text
+from research_agent.library.profiles.stored import StoredProfiles
 from research_agent.library.search import Searcher
 from research_agent.library.store import Store, StoredFile, meta
 from research_agent.library.sync import Ingested, Progress, Sync
@@ -53,6 +56,11 @@ class Library:
         self.store = Store(corpus.directory, corpus.name)
         self._chroma = Chroma(self.store, settings.chroma_url)
         self.searcher = Searcher(self.store, self._chroma, settings)
+        self._profiles = StoredProfiles(self.store)
+
+    @property
+    def profiles(self) -> Profiles:
+        return self._profiles.get()
 
     def close(self) -> None:
         self._chroma.close()
@@ -128,6 +136,7 @@ class Library:
             "embedded": embedded,
             "embedding_model": embedder,
             "unread": [vars(unread) for unread in self.store.unread()],
+            "profiles": [{"source": source, **each.to_dict()} for source, each in self.profiles.by_source.items()],
         }
 
     def _sync(self, progress: Progress, *, thorough: bool) -> Ingested:
@@ -135,6 +144,7 @@ class Library:
             files = walk(self.corpus.folder, self.settings, skip=self._home)
             sync = Sync(self.store, self.corpus.folder, self.settings, retry_unread=thorough)
             result = sync.run(files, progress, self._embed_meanwhile if thorough else lambda: False)
+            self._profiles.update(corrections_text(self.corpus.folder, self.settings))
         result.corpus = self.corpus.name
         return result
 

@@ -5,6 +5,7 @@ Run as a module, this is the worker. Plain subprocesses, unlike `multiprocessing
 
 from __future__ import annotations
 
+import atexit
 import faulthandler
 import hashlib
 import os
@@ -30,6 +31,10 @@ from research_agent.library.document import Document
 from research_agent.library.readers import read_document
 from research_agent.settings import Settings
 from research_agent.types import Passage
+
+Worker = subprocess.Popen[bytes]
+
+_IDLE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ def unpack(packed: bytes) -> Document:
 
 def with_context(passage: Passage) -> str:
     """The text that models see. It leaves out the file's name, so that a rename embeds nothing again."""
-    context = [part for part in (passage.title, *passage.heading.split(" > ")) if part not in passage.text]
+    context = [part for part in (passage.title, *passage.headings) if part not in passage.text]
     return "\n".join([*context, passage.text])
 
 
@@ -78,12 +83,47 @@ def _prepare(source: str, document: Document) -> Parsed:
     return Parsed(packed, document.title, text_digest(document), pages, document.problems, indexed)
 
 
+class _IdleWorkers:
+    """Starting a worker takes longer than reading most files, so one that is done waits a moment for the next."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[Worker, threading.Timer] = {}
+        self._lock = threading.Lock()
+        atexit.register(lambda: self._retire(*self._waiting))
+
+    def take(self) -> Worker:
+        with self._lock:
+            while self._waiting:
+                worker, timer = self._waiting.popitem()
+                timer.cancel()
+                if worker.poll() is None:
+                    return worker
+                _stop(worker)
+        command = [sys.executable, "-P", "-m", __name__]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+    def keep(self, worker: Worker) -> None:
+        with self._lock:
+            timer = self._waiting[worker] = threading.Timer(_IDLE_SECONDS, self._retire, [worker])
+            timer.daemon = True
+            timer.start()
+
+    def _retire(self, *workers: Worker) -> None:
+        with self._lock:
+            for worker in workers:
+                if self._waiting.pop(worker, None):
+                    _stop(worker)
+
+
+_idle = _IdleWorkers()
+
+
 class Parsers:
-    """One worker for each thread that calls `parse`, started when first needed."""
+    """Gives each call of `parse` a worker to itself. Leaving the block ends those that are still at work."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.model_copy(update=dict.fromkeys(("api_key", "tavily_api_key", "searxng_url")))
-        self._workers: dict[int, subprocess.Popen[bytes]] = {}
+        self._busy: set[Worker] = set()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -91,41 +131,37 @@ class Parsers:
 
     def __exit__(self, *_: object) -> None:
         self._closed = True
-        for thread in list(self._workers):
-            self._stop(thread)
+        for worker in list(self._busy):
+            worker.kill()
 
     def parse(self, source: str, data: bytes, *, packed: bool) -> Parsed:
         """`data` is the file's bytes or, if `packed`, the document that the same bytes gave before."""
-        thread, started = threading.get_ident(), time.monotonic()
         if self._closed:
             raise UnreadableError("reading was interrupted")
-        if thread not in self._workers:
-            self._workers[thread] = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
-        worker = self._workers[thread]
+        worker, started = _idle.take(), time.monotonic()
+        self._busy.add(worker)
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump((source, data, packed, self._settings), worker.stdin)
+            pickle.dump((source, data, packed, self._settings, os.environ.get("PATH", "")), worker.stdin)
             worker.stdin.flush()
             result: Parsed | str = pickle.load(worker.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            self._stop(thread)
+            _stop(worker)
             if time.monotonic() - started >= (limit := self._settings.max_file_seconds):
                 raise UnreadableError(f"took over {limit:g} s to read; raise RESEARCH_MAX_FILE_SECONDS") from None
             raise UnreadableError("it crashed the reader; open it and save it again") from None
+        finally:
+            self._busy.discard(worker)
+        _idle.keep(worker)
         if isinstance(result, str):
             raise UnreadableError(result)
         return result
 
-    def _stop(self, thread: int) -> None:
-        if worker := self._workers.pop(thread, None):
-            worker.kill()
-            with suppress(OSError):
-                worker.__exit__(None, None, None)
+
+def _stop(worker: Worker) -> None:
+    worker.kill()
+    with suppress(OSError):
+        worker.__exit__(None, None, None)
 
 
 def serve() -> None:
@@ -134,7 +170,7 @@ def serve() -> None:
     os.dup2(2, 1)
     with suppress(EOFError):
         while True:
-            source, data, packed, settings = pickle.load(sys.stdin.buffer)
+            source, data, packed, settings, os.environ["PATH"] = pickle.load(sys.stdin.buffer)  # to find Tesseract
             # This watchdog works while native code hangs, and after the parent has gone.
             faulthandler.dump_traceback_later(settings.max_file_seconds, exit=True)
             try:

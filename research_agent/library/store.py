@@ -12,7 +12,7 @@ from research_agent.database import Database
 from research_agent.language.text import shorten
 from research_agent.library.document import Document
 from research_agent.library.parsing import Parsed, unpack
-from research_agent.library.walk import Found
+from research_agent.library.walk import FolderEntry
 from research_agent.types import Passage, Unread
 
 MIGRATIONS = [
@@ -33,7 +33,11 @@ MIGRATIONS = [
     CREATE VIRTUAL TABLE keywords USING fts5 (terms, tokenize = "ascii tokenchars '+#.'", columnsize = 0);
     CREATE VIRTUAL TABLE postings USING fts5vocab (keywords, instance);
     CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB NOT NULL)
+    """,
     """
+    CREATE TABLE profiles (source TEXT PRIMARY KEY, key TEXT NOT NULL, clues TEXT NOT NULL, profile TEXT NOT NULL);
+    INSERT INTO meta VALUES ('profiled', ''), ('corrections', '')
+    """,
 ]
 _OF_THE_FILE = ("source", "hash", "digest", "title", "score")
 _BLANK = vars(Passage(source="", text=""))
@@ -58,7 +62,7 @@ class StoredFile:
 class Change:
     """What a look at one file found. With no `parsed` and no `reason` it is one of our own reports."""
 
-    found: Found
+    found: FolderEntry
     hash: str = ""
     document: str = ""
     parsed: Parsed | None = None

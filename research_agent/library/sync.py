@@ -15,7 +15,7 @@ from research_agent.errors import UnreadableError
 from research_agent.library.parsing import Parsers
 from research_agent.library.readers import is_supported, read_document, reader_state
 from research_agent.library.store import Change, Store
-from research_agent.library.walk import Found
+from research_agent.library.walk import FolderEntry
 from research_agent.sandbox import OWN_FILE_MARK
 from research_agent.settings import Settings
 from research_agent.types import Unread
@@ -59,7 +59,7 @@ class Sync:
             rows = db.execute("SELECT source, stamp, readers, hash, reason, document NOT NULL FROM files")
             self.known = {source: _Known(*rest) for source, *rest in rows}
 
-    def run(self, files: dict[str, Found], progress: Progress, when_idle: Callable[[], bool]) -> Ingested:
+    def run(self, files: dict[str, FolderEntry], progress: Progress, when_idle: Callable[[], bool]) -> Ingested:
         """`when_idle` does a little other work while a core has no file to read, and says whether it found any."""
         stale = [found for found in files.values() if not self._is_current(found)]
         gone = [source for source in self.known if source not in files]
@@ -87,7 +87,7 @@ class Sync:
         known = self.known.get(source)
         return known if known and known.readers == self.readers and not (self.retry_unread and known.reason) else None
 
-    def _is_current(self, found: Found) -> bool:
+    def _is_current(self, found: FolderEntry) -> bool:
         known = self._trusted(found.source)
         if known is None:
             return False
@@ -102,7 +102,7 @@ class Sync:
         else:
             result.removed += not change.same_content
 
-    def _changes(self, stale: list[Found], when_idle: Callable[[], bool]) -> Iterator[Change]:
+    def _changes(self, stale: list[FolderEntry], when_idle: Callable[[], bool]) -> Iterator[Change]:
         workers = min(os.cpu_count() or 1, 8)
         waiting = sorted(stale, key=lambda found: found.size)  # the largest go first, so that none is left alone
         running: set[Future[Change]] = set()
@@ -115,7 +115,7 @@ class Sync:
                 while not done and len(running) < workers and not any(f.done() for f in running) and when_idle():
                     pass
 
-    def _look(self, found: Found, parsers: Parsers) -> Change:
+    def _look(self, found: FolderEntry, parsers: Parsers) -> Change:
         file_hash = ""
         try:
             data = self._bytes(found)
@@ -133,7 +133,7 @@ class Sync:
             # No stamp, so it is tried again each time: it may only be open in another program.
             return Change(replace(found, stamp=""), reason=f"cannot be opened ({error.strerror})")
 
-    def _bytes(self, found: Found) -> bytes | None:
+    def _bytes(self, found: FolderEntry) -> bytes | None:
         """The file's content, or None for a file that we wrote ourselves."""
         if found.reason:
             raise UnreadableError(found.reason)

@@ -14,12 +14,13 @@ from research_agent.language.text import nfc
 from research_agent.settings import Settings
 
 IGNORE_FILE = ".researchignore"
+PROFILES_FILE = "research-profiles.yaml"
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information"}
 _CLOCK_TICK_NS = 2 * 10**9  # FAT's, the coarsest in use
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FolderEntry:
     source: str
     path: str  # relative, as the disk spells it, which may not be NFC
     size: int = 0
@@ -27,16 +28,16 @@ class Found:
     reason: str = ""  # why it will not be read
 
 
-def walk(folder: Path, settings: Settings, *, skip: Path) -> dict[str, Found]:
+def walk(folder: Path, settings: Settings, *, skip: Path) -> dict[str, FolderEntry]:
     """Every visible file by source. `skip` is the home folder, in case it lies inside."""
     if not folder.is_dir():
         cause = "is not a folder" if folder.exists() else "does not exist"
         raise ResearchError(f"{folder} {cause}. Give the folder that holds the documents, or mount its drive.")
-    files: dict[str, Found] = {}
+    files: dict[str, FolderEntry] = {}
     for found in _walk(folder, "", _ignore_rules(folder, settings), str(skip)):
         if found.source in files:
             twin = f"{found.source} (second spelling)"
-            files[twin] = Found(
+            files[twin] = FolderEntry(
                 twin, found.path, reason="its name differs from another's only in Unicode form; rename it"
             )
         else:
@@ -61,27 +62,29 @@ def _ignore_rules(folder: Path, settings: Settings) -> Callable[[str], bool]:
     return lambda source: rules.match_file(source.lower())
 
 
-def _walk(root: Path, prefix: str, ignored: Callable[[str], bool], skip: str) -> Iterator[Found]:
+def _walk(root: Path, prefix: str, ignored: Callable[[str], bool], skip: str) -> Iterator[FolderEntry]:
     try:
         with os.scandir(root / prefix) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as error:
         if not prefix:
             raise ResearchError(f"Cannot open {root} ({error.strerror}). Check its permissions.") from error
-        yield Found(_printable(prefix), "", reason=f"the folder cannot be opened ({error.strerror})")
+        yield FolderEntry(_printable(prefix), "", reason=f"the folder cannot be opened ({error.strerror})")
         return
     for entry in entries:
         if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER or entry.path == skip:
             continue
         path = prefix + entry.name
         source = _printable(path)
+        if source == PROFILES_FILE:
+            continue
         try:
             info = entry.stat(follow_symlinks=False)
             hidden = getattr(info, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
             if hidden or ignored(f"{source}/" if entry.is_dir() else source):
                 continue
             if source != nfc(path):
-                yield Found(source, "", reason="its name is not valid Unicode; rename it")
+                yield FolderEntry(source, "", reason="its name is not valid Unicode; rename it")
             elif entry.is_symlink() or getattr(info, "st_reparse_tag", None):
                 yield from _linked(root, entry, source, path, ignored, skip)
             elif stat.S_ISDIR(info.st_mode):
@@ -89,28 +92,28 @@ def _walk(root: Path, prefix: str, ignored: Callable[[str], bool], skip: str) ->
             else:
                 yield _file(source, path, info)
         except OSError as error:
-            yield Found(source, path, reason=f"cannot be opened ({error.strerror})")
+            yield FolderEntry(source, path, reason=f"cannot be opened ({error.strerror})")
 
 
 def _linked(
     root: Path, entry: os.DirEntry[str], source: str, path: str, ignored: Callable[[str], bool], skip: str
-) -> Iterator[Found]:
+) -> Iterator[FolderEntry]:
     target = Path(os.path.realpath(entry.path))
     if not target.is_relative_to(root):
-        yield Found(source, path, reason="a link that leaves the folder; copy the file in instead")
+        yield FolderEntry(source, path, reason="a link that leaves the folder; copy the file in instead")
     elif not entry.is_dir():
         yield _file(source, path, entry.stat())
     elif target == root / path:  # a cloud drive's placeholder, which links to nowhere else
         yield from _walk(root, f"{path}/", ignored, skip)
 
 
-def _file(source: str, path: str, info: os.stat_result) -> Found:
+def _file(source: str, path: str, info: os.stat_result) -> FolderEntry:
     if not stat.S_ISREG(info.st_mode):
-        return Found(source, path, reason="not a regular file")
+        return FolderEntry(source, path, reason="not a regular file")
     # A file written within the clock's last tick could be written again with no change to its times.
     settled = abs(time.time_ns() - info.st_mtime_ns) > _CLOCK_TICK_NS
     stamp = f"{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}:{info.st_ino}" if settled else ""
-    return Found(source, path, info.st_size, stamp)
+    return FolderEntry(source, path, info.st_size, stamp)
 
 
 def _printable(path: str) -> str:

@@ -1,9 +1,22 @@
-"""What is left of a draft after the checks. These fields are those of the report's JSON."""
+"""A report. These fields are those of its JSON, so one may be added, with a default, but never changed."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from __future__ import annotations
 
-from research_agent.types import Citation, ClaimKind
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from research_agent.errors import ResearchError
+from research_agent.sandbox import OWN_FILE_MARK
+from research_agent.types import Citation, ClaimKind, Unread
+
+FORMAT = 1
 
 Check = Literal["quote", "figures", "placement", "length"]
 
@@ -99,6 +112,8 @@ class Exhibit:
 
 @dataclass
 class Findings:
+    """What is left of a draft after the checks."""
+
     claims: list[CheckedClaim] = field(default_factory=list)
     sections: list[Part] = field(default_factory=list)
     calculations: list[Worked] = field(default_factory=list)
@@ -106,3 +121,119 @@ class Findings:
     conflicts: list[CheckedConflict] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     quoted: dict[str, list[str]] = field(default_factory=dict)  # each claim's evidence ids, for follow-up questions
+
+
+@dataclass(frozen=True)
+class CorpusName:
+    name: str
+    folder: str
+
+
+@dataclass
+class Usage:
+    steps: int = 0
+    tool_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = None
+    seconds: float = 0
+
+    def rounded(self) -> Usage:
+        return replace(self, seconds=round(self.seconds, 1), cost_usd=self.cost_usd and round(self.cost_usd, 6))
+
+
+@dataclass(frozen=True)
+class Method:
+    plan: list[str]
+    written_by: Literal["llm", "extractive"]
+    sources: list[str] | None
+    documents: int
+    passages: int
+    embedded: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    format: int = FORMAT
+    generator: str = OWN_FILE_MARK
+    run: str
+    created: str
+    question: str
+    language: str
+    engine: Literal["llm", "extractive"]
+    model: str | None
+    corpus: CorpusName
+    report: str = ""  # the Markdown file, once it is saved
+    status: Literal["complete", "partial", "no_evidence"]
+    stop_reason: str
+    error: str | None
+    claims: list[CheckedClaim]
+    sections: list[Part]
+    calculations: list[Worked]
+    rejected: list[Rejected]
+    conflicts: list[CheckedConflict]
+    gaps: list[str]
+    exhibits: list[Exhibit]
+    unread: list[Unread]
+    usage: Usage
+    method: Method
+    paths: dict[str, str]  # names that the disk spells in another Unicode form
+
+    @property
+    def path(self) -> Path:
+        """The Markdown file. The JSON lies beside it."""
+        return Path(self.report)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(_report_json().dump_python(self, mode="json"))
+
+    def to_json(self, **more: Any) -> str:
+        return json.dumps(self.to_dict() | more, ensure_ascii=False, indent=1) + "\n"
+
+    @staticmethod
+    def from_json(text: str | bytes) -> Report:
+        return _report_json().validate_python(json.loads(text, object_hook=_with_columns))
+
+    @staticmethod
+    def load(path: Path) -> Report:
+        try:
+            text = path.with_suffix(".json").read_bytes()
+            if (found := json.loads(text)["format"]) > FORMAT:
+                raise ResearchError(f"{path} has format {found}, from a newer research-agent. Upgrade to open it.")
+            report = Report.from_json(text)
+        except OSError as error:
+            raise ResearchError(
+                f"Cannot open {error.filename} ({error.strerror}). Give a report's .json file."
+            ) from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise ResearchError(f"{path} is not a report. Give the .json file saved beside one.") from error
+        if not {label for part in report.sections for label in part.claims} <= {claim.id for claim in report.claims}:
+            raise ResearchError(f"{path} is not a report, or was edited. Give the .json file as it was saved.")
+        return report
+
+    def citations(self) -> Iterator[tuple[str, Citation]]:
+        """Every citation, after the name of what it backs."""
+        for claim in self.claims:
+            yield from ((claim.id, citation) for citation in claim.citations)
+        for number, conflict in enumerate(self.conflicts, 1):
+            yield from ((f"conflict {number}", each) for side in conflict.positions for each in side.citations)
+        for number, work in enumerate(self.calculations, 1):
+            yield from ((f"calculation {number}", item.citation) for item in work.inputs if item.citation)
+        for exhibit in self.exhibits:
+            yield from ((exhibit.kind, citation) for citation in exhibit.citations)
+
+
+@cache
+def _report_json() -> TypeAdapter[Report]:
+    return TypeAdapter(Report)
+
+
+def _with_columns(item: dict[str, Any]) -> dict[str, Any]:
+    """The first release's citations have their column names only as the last line of `context`."""
+    if "columns" in item or not isinstance(item.get("context"), str) or " | " not in item.get("quote", ""):
+        return item
+    above, _, last = item["context"].rpartition("\n")
+    if " | " not in f" {last}" or last in item["quote"]:
+        return item
+    unit = re.findall(r"\(([^()]{3,80})\)", above.rpartition("\n")[2])[-1:]
+    return item | {"columns": "; ".join([last.strip("| "), *unit])}

@@ -1,11 +1,10 @@
-"""Renders a report's JSON as Markdown, and saves the two side by side."""
+"""Renders a report as Markdown, and saves that beside its JSON."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,42 +15,11 @@ from jinja2 import TemplateSyntaxError
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line
 from research_agent.report.markdown import Markdown, code_block, escape
-from research_agent.report.view import Json, view
+from research_agent.report.model import Report
+from research_agent.report.view import view
 from research_agent.sandbox import OWN_FILE_MARK, Sandbox
 from research_agent.settings import Settings
 from research_agent.templating import environment
-
-FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Report:
-    """A saved report."""
-
-    _json: str
-
-    @property
-    def path(self) -> Path:
-        """The Markdown file. The JSON lies beside it."""
-        return Path(self.to_dict()["report"])
-
-    def to_dict(self) -> Json:
-        return dict(json.loads(self._json))
-
-
-def load(path: Path) -> Json:
-    try:
-        report = json.loads(path.with_suffix(".json").read_bytes())
-        newer = report["format"] > FORMAT
-        if not newer:
-            view(report)
-    except OSError as error:
-        raise ResearchError(f"Cannot open {error.filename} ({error.strerror}). Give a report's .json file.") from error
-    except (ValueError, KeyError, TypeError) as error:
-        raise ResearchError(f"{path} is not a report. Give the .json file saved beside one.") from error
-    if newer:
-        raise ResearchError(f"{path} has format {report['format']}, from a newer research-agent. Upgrade to open it.")
-    return dict(report)
 
 
 class Renderer:
@@ -67,19 +35,18 @@ class Renderer:
             else:
                 self._template = jinja.get_template("report.md.j2")
 
-    def render(self, report: Json) -> str:
+    def render(self, report: Report) -> str:
         data = view(report)
         with self._explained():
             # A link definition that nothing uses: Markdown's only comment that is not HTML.
             return f"{self._template.render(data).rstrip()}\n\n[//]: # ({OWN_FILE_MARK})\n"
 
-    def save(self, report: Json, sandbox: Sandbox, name: str) -> Report:
+    def save(self, report: Report, sandbox: Sandbox, name: str) -> Report:
         def contents(path: Path) -> list[bytes]:
-            report["report"] = str(path)
-            return [self.render(report).encode(), as_json(report).encode()]
+            placed = replace(report, report=str(path))
+            return [self.render(placed).encode(), placed.to_json().encode()]
 
-        sandbox.create(name, [".md", ".json"], contents)
-        return Report(as_json(report))
+        return replace(report, report=str(sandbox.create(name, [".md", ".json"], contents)))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -89,10 +56,6 @@ class Renderer:
             line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
             cause = getattr(error, "strerror", None) or one_line(str(error))
             raise ResearchError(f"Cannot use the template {self._name}{line}: {cause}. Correct it.") from error
-
-
-def as_json(report: Json) -> str:
-    return json.dumps(report, ensure_ascii=False, indent=1) + "\n"
 
 
 def _refs(item: dict[str, Any], calculation: str) -> Markdown:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from research_agent.report.model import Report
 from research_agent.report.view import Json, view
 
 _FINDINGS = 5
 
 
-def brief(report: Json) -> Iterator[str]:
+def terminal_lines(report: Report) -> Iterator[str]:
     data = view(report)
     t = data["t"]
-    if report["status"] == "partial":
-        yield f"{t['partial']}: {t['stops'][report['stop_reason']]}."
+    if report.status == "partial":
+        yield f"{t['partial']}: {t['stops'][report.stop_reason]}."
     tables = [section for section in data["sections"] if section["kind"] == "table"]
     others = [] if tables else data["claims"][:_FINDINGS]
     for claim in data["answer"] or others:
@@ -33,7 +34,7 @@ def brief(report: Json) -> Iterator[str]:
     if data["unread"]:
         yield f"{t['unread']}: {len(data['unread'])}"
     yield ""
-    yield f"{t['saved']}: {report['report']}"
+    yield f"{t['saved']}: {report.report}"
 
 
 def _statement(claim: Json, t: Json) -> str:

@@ -34,14 +34,13 @@ class Catalog:
             document = self._library.document(file.source)
             blocks = [block for block in document.blocks if isinstance(block, Table) and block.rows]
             blocks = [block for block in blocks if block.columns or len(block.rows[0]) > 1] or blocks
-            doubtful = any("thousands mark" in problem for problem in document.problems)
             seen: Counter[str] = Counter()
             tables = []
             for block in blocks:
                 seen[block.sheet] += 1
                 number = str(seen[block.sheet]) if seen[block.sheet] > 1 or not block.sheet else ""
                 parts = [file.source, block.sheet, number] if len(blocks) > 1 else [file.source]
-                tables.append(TypedTable("#".join(filter(None, parts)), file, block, doubtful))
+                tables.append(TypedTable("#".join(filter(None, parts)), file, block))
             self._unpacked[file.source] = tables
         return self._unpacked[file.source]
 

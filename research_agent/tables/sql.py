@@ -17,6 +17,7 @@ from research_agent.tables import syntax
 from research_agent.tables.catalog import Catalog
 from research_agent.tables.columns import Column
 from research_agent.tables.typed import TypedTable
+from research_agent.types import Extreme
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -60,6 +61,8 @@ class Answer:
     is_cut: bool
     used: list[tuple[TypedTable, list[Column]]]
     literals: list[str]
+    extremes: tuple[Extreme, ...]
+    counts_rows: bool
 
 
 def select(catalog: Catalog, sql: str, *, question: str, max_rows: int, seconds: float) -> Answer:
@@ -88,7 +91,9 @@ def select(catalog: Catalog, sql: str, *, question: str, max_rows: int, seconds:
         raise ToolError(" ".join([message, *(describe(t, examples=False) for t in tables.values())])) from None
     used = [(t, [column for column in t.columns if syntax.uses_column(tree, column.name)]) for t in tables.values()]
     cells = [[_cell(value) for value in row] for row in rows[:max_rows]]
-    return Answer(columns, cells, len(rows) > max_rows, used, syntax.literals(tree))
+    is_cut = len(rows) > max_rows
+    extremes = syntax.extremes_included(tree, is_cut=is_cut)
+    return Answer(columns, cells, is_cut, used, syntax.literals(tree), extremes, syntax.counts_rows(tree))
 
 
 def _parse(db: DuckDBPyConnection, sql: str, catalog: Catalog) -> syntax.Node:

@@ -9,6 +9,7 @@ from typing import Any
 
 from research_agent.errors import ToolError
 from research_agent.language.figures import find_figures
+from research_agent.types import Extreme
 
 Node = dict[str, Any]
 
@@ -54,6 +55,43 @@ def uses_column(tree: Node, name: str) -> bool:
 
 def literals(tree: Node) -> list[str]:
     return list(dict.fromkeys(_text(node) for node in nodes(tree) if node.get("class") == "CONSTANT"))
+
+
+def counts_rows(tree: Node) -> bool:
+    """Whether the last column is a count."""
+    return any(
+        item.get("function_name") in ("count", "count_star") for item in tree["node"].get("select_list", [])[-1:]
+    )
+
+
+def extremes_included(tree: Node, *, is_cut: bool) -> tuple[Extreme, ...]:
+    """Which ends of the last column's range the result has. A shortened one has only the end that it is sorted from."""
+    select = tree["node"]
+    limits = [node for node in nodes(tree) if node.get("type") == "LIMIT_MODIFIER"]
+    drops_groups = any(node.get(part) for node in nodes(tree) for part in ("having", "qualify", "sample"))
+    if drops_groups or any(limit.get("offset") or limit not in select["modifiers"] for limit in limits):
+        return ()
+    if not limits and not is_cut:
+        return "most", "least"
+    orders = [order for modifier in select["modifiers"] for order in modifier.get("orders", ())]
+    if not orders or not _is_last_column(orders[0]["expression"], select.get("select_list", [])):
+        return ()
+    return ("most",) if orders[0]["type"] == "DESCENDING" else ("least",)
+
+
+def _is_last_column(key: Node, selected: list[Node]) -> bool:
+    if not selected or any(item["class"] == "STAR" for item in selected):
+        return False
+    if key["class"] == "CONSTANT":
+        return _text(key) == str(len(selected))
+    by_alias = [name.casefold() for name in key.get("column_names", ())] == [selected[-1]["alias"].casefold()]
+    return by_alias or _expression(key) == _expression(selected[-1])
+
+
+def _expression(tree: Node) -> list[tuple[str, object]]:
+    """The same wherever in the query it is written."""
+    plain = ((key, value) for node in nodes(tree) for key, value in node.items() if not any(nodes(value)))
+    return [(key, value) for key, value in plain if key != "alias" and not key.startswith("query_location")]
 
 
 def figures_in(text: str) -> set[Decimal]:

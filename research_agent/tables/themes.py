@@ -14,8 +14,11 @@ from numpy.typing import NDArray
 
 from research_agent import encoders
 from research_agent.encoders import Matrix
-from research_agent.language.text import has_hangul, one_line, sentences, without_particle
-from research_agent.language.tokens import STOP_WORDS, terms, words
+from research_agent.language.english import STOP_WORDS
+from research_agent.language.korean import without_particle
+from research_agent.language.sentences import sentences
+from research_agent.language.text import has_hangul, one_line
+from research_agent.language.tokens import terms, words
 from research_agent.settings import Settings
 
 MAX_THEMES = 12

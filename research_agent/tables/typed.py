@@ -24,7 +24,6 @@ class TypedTable:
     name: str
     file: StoredFile
     block: Table
-    doubtful_marks: bool = False
 
     @cached_property
     def column_names(self) -> list[str]:
@@ -46,7 +45,7 @@ class TypedTable:
     def columns(self) -> list[Column]:
         numbers, rows = list(self.rows), self.rows.values()
         return [
-            typed_column(name, [row[at].strip() for row in rows], numbers, doubtful_marks=self.doubtful_marks)
+            typed_column(name, [row[at].strip() for row in rows], numbers, doubtful_marks=self.block.doubtful_marks)
             for at, name in enumerate(self.column_names)
         ]
 

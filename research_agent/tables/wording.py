@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import yaml
-
 from research_agent.language.text import shorten
-from research_agent.templating import BUILT_IN
+from research_agent.templating import labels
 
 _LISTED = 5
 
 
-@cache
 def table_labels(language: str) -> dict[str, Any]:
-    return dict(yaml.safe_load((BUILT_IN / "table_labels.yaml").read_bytes())[language])
+    return labels(language, "table_labels.yaml")
 
 
 @dataclass(frozen=True)

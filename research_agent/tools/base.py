@@ -20,7 +20,7 @@ from research_agent.llm import ToolSpec
 from research_agent.report.model import Exhibit, Findings
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
-from research_agent.types import Evidence, Passage
+from research_agent.types import Evidence
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,6 @@ class Result:
     report_name: str = ""
     exhibit: Exhibit | None = None
     cost: float | None = None  # US dollars that the call spent
-
-
-def as_evidence(passage: Passage) -> Evidence:
-    return Evidence(**vars(passage))
 
 
 @dataclass(frozen=True)

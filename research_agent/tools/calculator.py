@@ -20,9 +20,7 @@ def calculator(
     named = [context.evidence[label] for label in evidence or [] if label in context.evidence]
     asked = "\n".join([*context.earlier_questions[-3:], context.question])
     operands = trace(calculation, named or reversed(list(context.evidence.values())), asked, assumptions or [])
-    text = f"{calculation.formula} = {calculation.result}"
     origins = "; ".join(f"{o.value} from {o.evidence or o.origin}" for o in operands if o.origin != "constant")
-    return Result(
-        f"({origins})" if origins else "",
-        [Evidence(kind="calculation", source="", locator=shorten(one_line(label), 120), text=text, operands=operands)],
-    )
+    label = shorten(one_line(label), 120)
+    worked = Evidence.of_calculation(calculation.formula, calculation.result, operands=operands, label=label)
+    return Result(f"({origins})" if origins else "", [worked])

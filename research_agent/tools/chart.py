@@ -3,16 +3,16 @@ from dataclasses import dataclass
 from research_agent.errors import ToolError
 from research_agent.language.figures import Figure, find_figures
 from research_agent.language.figures.cells import read_amount
-from research_agent.language.text import one_line, split_cells
-from research_agent.library.subjects import mentions
+from research_agent.language.names import mentions
+from research_agent.language.text import one_line
 from research_agent.report import charts
 from research_agent.report.model import Exhibit
 from research_agent.tables.syntax import figures_in
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Citation, Claim, Evidence, Quote
-from research_agent.verify.claim import Verifier
-from research_agent.verify.freshness import Freshness
+from research_agent.verify.claim import ClaimChecker
 from research_agent.verify.quotes import cite
+from research_agent.verify.staleness import Staleness
 
 MAX_BARS = 30
 
@@ -61,7 +61,7 @@ def chart(
 
 
 def _current(context: Context, label: str, quote: str) -> Evidence:
-    found = Freshness(context.library, context.evidence).current(label.strip(" []").upper(), quote)
+    found = Staleness(context.library).current(context.evidence, label.strip(" []").upper(), quote)
     if not isinstance(found, Evidence):
         raise ToolError(found or f"There is no evidence {label!r}.")
     return found
@@ -70,7 +70,7 @@ def _current(context: Context, label: str, quote: str) -> Evidence:
 def _of_result(result: Evidence, wanted: list[str] | None) -> _Data:
     if result.kind != "query" or not result.is_table or not result.body:
         raise ToolError(f"{result.id} is not a query's result with rows. Give its figures as points.")
-    names, rows = split_cells(result.columns), [split_cells(line) for line in result.body.split("\n")]
+    names, rows = result.column_names, [row.cells for row in result.table_rows]
     labels, *others = zip(*rows, strict=True)
     series = {
         name: [float(amount.value) if (amount := read_amount(cell)) else None for cell in cells]
@@ -93,7 +93,7 @@ def _of_points(context: Context, points: list[Point]) -> _Data:
         if len(found) != 1 or found[0].unit in ("date", "time"):
             raise ToolError(f"The value of {point.label} must be one number.")
         claim = Claim(f"{point.label}: {point.value}", [Quote(source.id, point.quote)])
-        verdict = Verifier(context.settings).check(claim, {**context.evidence, source.id: source}, extracted=True)
+        verdict = ClaimChecker(context.settings).check(claim, {**context.evidence, source.id: source}, extracted=True)
         if verdict.verdict == "rejected":
             raise ToolError(f"{point.label}: {verdict.reason}")
         about = f"{source.source} {source.context} {verdict.citations[0].quote}"

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from research_agent.errors import ToolError
-from research_agent.language.text import join_cells, language_of, one_line, shorten
+from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.chunking import rows_locator
 from research_agent.tables.catalog import Catalog
 from research_agent.tables.sql import matching_rows
@@ -30,18 +30,14 @@ def find_themes(context: Context, table: str, column: str, where: str = "") -> R
     found = group_by_theme([texts[number] or "" for number in numbers], context.settings)
     counts = [(shorten(theme.label, _LABEL_CHARS), len(theme.members)) for theme in found.themes]
     counts += [(words["other"], len(found.other))] if found.other else []
-    header = join_cells(words["columns"])
-    lines = [join_cells([label, str(count), str(len(numbers)), _share(count, len(numbers))]) for label, count in counts]
-    result = Evidence(
+    result = Evidence.of_table(
+        words["columns"],
+        [[label, str(count), str(len(numbers)), _share(count, len(numbers))] for label, count in counts],
         kind="query",
         source=typed.file.source,
         hash=typed.file.hash,
         locator=one_line(f"{words['locator'].format(chosen.name)} {f'WHERE {where}' if where.strip() else ''}"),
-        text="\n".join([header, *lines]),
         caption=f"{typed.name}; {chosen.name}",
-        is_table=True,
-        columns=header,
-        lead=1,
     )
     notes = typed.notes([], language)
     if found.by_wording:
@@ -57,20 +53,17 @@ def _share(count: int, total: int) -> str:
 
 
 def _rows(table: TypedTable, numbers: Sequence[int]) -> Evidence:
-    block, header = table.block, join_cells(table.block.columns)
-    lines = [join_cells(shorten(cell, 300) for cell in table.rows[number]) for number in numbers]
-    return Evidence(
+    block = table.block
+    return Evidence.of_table(
+        block.columns,
+        [[shorten(cell, 300) for cell in table.rows[number]] for number in numbers],
         source=table.file.source,
         hash=table.file.hash,
         digest=table.file.digest,
         title=table.file.title,
         page=block.page,
         locator="; ".join(rows_locator(block.sheet, [number]) for number in numbers),
-        text="\n".join([header, *lines] if header else lines),
         caption=one_line(block.caption),
-        is_table=True,
-        columns=header,
-        lead=int(bool(header)),
         sheet=block.sheet,
         rows=tuple(numbers),
     )

@@ -1,7 +1,9 @@
 from research_agent.answers.draft import Conflict, Draft, Section, Table
+from research_agent.compare.conflicts import add_comparison
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Claim
-from research_agent.verify.draft import Checker
+from research_agent.verify.draft import DraftChecker
+from research_agent.verify.staleness import Staleness
 
 
 @Tool
@@ -17,5 +19,6 @@ def finish(
     goes in `sections`, comparisons and budgets in `tables`, and sources that disagree in `conflicts`. `gaps` names
     what was asked but not found."""
     draft = Draft(answer, sections or [], tables or [], conflicts or [], gaps or [])
-    checker = Checker(context.library, context.settings, context.question, context.evidence, context.extractive)
-    return Result(findings=checker.check(draft))
+    checker = DraftChecker(context.library, context.settings, context.question, context.evidence, context.extractive)
+    current = filter(Staleness(context.library).is_unchanged, context.evidence.values())
+    return Result(findings=add_comparison(checker.check(draft), context.library, current))

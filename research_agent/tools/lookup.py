@@ -1,5 +1,6 @@
 from research_agent.library.facts import find_facts
-from research_agent.tools.base import Context, Result, Tool, as_evidence
+from research_agent.tools.base import Context, Result, Tool
+from research_agent.types import Evidence
 
 
 @Tool
@@ -8,6 +9,6 @@ def lookup(context: Context, topic: str) -> Result:
     tables. For anything else use search_documents."""
     facts, near = find_facts(context.library, topic, context.sources)
     if facts:
-        return Result(evidence=[as_evidence(fact) for fact in facts])
+        return Result(evidence=[Evidence.of(fact) for fact in facts])
     advice = f"Near keys: {'; '.join(near)}." if near else "Try search_documents."
     return Result(f"No key matches {topic!r}. {advice}")

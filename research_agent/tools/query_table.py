@@ -1,12 +1,12 @@
 from research_agent.language.figures.notes import read_notes
-from research_agent.language.text import join_cells, language_of, one_line, shorten
+from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.store import StoredFile
 from research_agent.tables.catalog import Catalog
 from research_agent.tables.sql import Answer, describe, select
 from research_agent.tables.syntax import figures_in
 from research_agent.tables.wording import table_labels
 from research_agent.tools.base import Context, Result, Tool
-from research_agent.types import Evidence
+from research_agent.types import Evidence, FileVersion, Query
 
 MAX_ROWS = 200
 _DESCRIBED = 10
@@ -29,18 +29,18 @@ def query_table(context: Context, sql: str = "") -> Result:
     asked = "\n".join([*context.earlier_questions[-3:], context.question])
     answer = select(catalog, sql, question=asked, max_rows=MAX_ROWS, seconds=context.settings.tool_seconds / 2)
     notes = [note for table, columns in answer.used for note in table.notes(columns, language)]
-    file, header = answer.used[0][0].file, join_cells(answer.columns)
-    result = Evidence(
+    file, *joined = dict.fromkeys(table.file for table, _ in answer.used)
+    others = tuple(FileVersion(other.source, other.hash) for other in joined)
+    result = Evidence.of_table(
+        answer.columns,
+        answer.rows,
         kind="query",
         source=file.source,
         hash=file.hash,
-        # The reference then says what was left out, even if the model does not.
-        locator=one_line(sql) + (f" -- {shorten(' '.join(notes), 300)}" if notes and not context.extractive else ""),
-        text="\n".join([header, *(join_cells(row) or "NULL" for row in answer.rows)]),
         caption=_caption(answer, asked),
-        is_table=True,
-        columns=header,
-        lead=1,
+        query=Query(one_line(sql), answer.extremes, answer.counts_rows, others),
+        # The reference then says what was left out, even if the model does not.
+        caveat="" if context.extractive else shorten(" ".join(notes), 300),
     )
     remark = f"Only the first {MAX_ROWS} rows are shown. Aggregate in SQL." if answer.is_cut else ""
     return Result(remark if answer.rows else "No row matches.", [result, *notes_evidence(file, notes, language)])

@@ -4,7 +4,8 @@ from pydantic import Field
 
 from research_agent.errors import ToolError
 from research_agent.language.text import nfc
-from research_agent.tools.base import Context, Result, Tool, as_evidence
+from research_agent.tools.base import Context, Result, Tool
+from research_agent.types import Evidence
 
 _PART_CHARS = 6_000
 
@@ -36,5 +37,5 @@ def read_file(
     scope = f"page {page} of {source}" if page else source
     return Result(
         f"Passages {start}-{end} of {len(passages)} in {scope}. {remains}",
-        [as_evidence(passage) for passage in passages[start - 1 : end]],
+        [Evidence.of(passage) for passage in passages[start - 1 : end]],
     )

@@ -24,9 +24,9 @@ from research_agent.errors import ToolError
 from research_agent.language.text import has_hangul, language_of, nfc, printable, shorten
 from research_agent.report.charts import korean_font
 from research_agent.report.model import Exhibit
-from research_agent.report.view import labels
 from research_agent.settings import Settings
 from research_agent.tables.catalog import tables_as_csv
+from research_agent.templating import labels
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.tools.generate_image import save_image
 from research_agent.types import Evidence
@@ -143,7 +143,7 @@ def run_python(context: Context, code: str) -> Result:
     printed, remarks = run.printed.text, _remarks(run, settings, seconds, len(files))
     # Every reference to the output then says what it is.
     caveat = labels(language_of(context.question))["exhibit_notes"]["analysis"].rstrip(".")
-    evidence = [Evidence(kind="code", source="run_python", locator=caveat, text=printed)] if printed.strip() else []
+    evidence = [Evidence(kind="code", source="run_python", caveat=caveat, text=printed)] if printed.strip() else []
     shown = [f"The report will show {', '.join(files)}."] if files else []
     return Result(
         "\n".join([*remarks, *shown]) or ("" if evidence else "The code printed nothing."),

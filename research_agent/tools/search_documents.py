@@ -3,7 +3,8 @@ from typing import Annotated
 from pydantic import Field
 
 from research_agent.language.tokens import terms, words
-from research_agent.tools.base import Context, Result, Tool, as_evidence
+from research_agent.tools.base import Context, Result, Tool
+from research_agent.types import Evidence
 
 
 @Tool
@@ -21,4 +22,4 @@ def search_documents(
     held = set(terms(" ".join(f"{passage.source} {passage.context} {passage.text}" for passage in passages)))
     absent = [word for word in words(query) if terms(word) and held.isdisjoint(terms(word))]
     remark = f"None of these has: {', '.join(absent[:8])}." if absent else ""
-    return Result(remark if passages else "Nothing matched. Try other words.", [as_evidence(p) for p in passages])
+    return Result(remark if passages else "Nothing matched. Try other words.", [Evidence.of(p) for p in passages])

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from research_agent.language.figures import Figure
 from research_agent.language.text import nfc, one_line, shorten
+from research_agent.library.profiles import Profiles
 from research_agent.settings import Settings
 from research_agent.types import Citation, Claim, Evidence, Verdict
 from research_agent.verify.figures import unfounded_figures
@@ -15,11 +16,11 @@ from research_agent.verify.support import SupportCheck
 from research_agent.verify.vetoes import is_verbatim
 
 
-class Verifier:
+class ClaimChecker:
     """A claim whose quote or figure fails is rejected. One that fails only support is doubtful, and is kept."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._support = SupportCheck(settings)
+    def __init__(self, settings: Settings, profiles: Profiles | None = None) -> None:
+        self._support = SupportCheck(settings, profiles or Profiles({}))
 
     def check(
         self, claim: Claim, evidence: Mapping[str, Evidence], *, question: str = "", extracted: bool = False

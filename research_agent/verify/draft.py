@@ -4,36 +4,41 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from research_agent.answers.draft import Conflict, Draft, Row, Section, Table
-from research_agent.compare.conflicts import CrossCheck
 from research_agent.language.figures import find_figures
+from research_agent.language.names import mentions
 from research_agent.language.text import one_line, squeeze
 from research_agent.library.library import Library
-from research_agent.library.subjects import mentions
 from research_agent.report import model as out
 from research_agent.settings import Settings
 from research_agent.types import Citation, Claim, Evidence, Operand, Quote, Verdict
-from research_agent.verify.claim import Verifier
+from research_agent.verify.claim import ClaimChecker
 from research_agent.verify.figures import unbacked_figure
-from research_agent.verify.freshness import Freshness
 from research_agent.verify.quotes import cite
+from research_agent.verify.staleness import Staleness
 
 _LABEL = re.compile(r"\s*\[E\d+(?:[,;]\s*E\d+)*\]")
 
 
-class Checker:
+@dataclass(frozen=True)
+class CheckedDraft:
+    findings: out.Findings
+    cited: dict[str, list[tuple[Evidence, Citation]]]  # by claim
+
+
+class DraftChecker:
     def __init__(
         self, library: Library, settings: Settings, question: str, evidence: Mapping[str, Evidence], extracted: bool
     ) -> None:
         self._library, self._settings, self._question, self._extracted = library, settings, question, extracted
-        self._evidence, self._freshness = evidence, Freshness(library, evidence)
-        self._verifier = Verifier(settings)
-        self._cross_check = CrossCheck(library, self._freshness.unchanged())
+        self._evidence, self._staleness = evidence, Staleness(library)
+        self._claims = ClaimChecker(settings, library.profiles)
+        self._cited_by: dict[str, list[tuple[Evidence, Citation]]] = {}
         self._found = out.Findings()
 
-    def check(self, draft: Draft) -> out.Findings:
+    def check(self, draft: Draft) -> CheckedDraft:
         if answer := self._accept_all(draft.answer):
             self._found.sections.append(out.Part("answer", claims=answer))
         for table in draft.tables:
@@ -42,22 +47,21 @@ class Checker:
             self._section(section)
         for conflict in draft.conflicts:
             self._conflict(conflict)
-        self._found.conflicts = self._cross_check.conflicts()
         self._found.calculations = [self._worked(item) for item in self._cited() if item.kind == "calculation"]
         self._found.gaps = [gap for text in draft.gaps if (gap := self._label(text))]
-        return self._found
+        return CheckedDraft(self._found, self._cited_by)
 
     def _verdict(self, claim: Claim, *, extracted: bool) -> tuple[Verdict, list[Evidence]]:
         evidence, quotes = dict(self._evidence), []
         for quote in claim.citations:
             label = quote.evidence.strip(" []").upper()
-            current = self._freshness.current(label, quote.quote)
+            current = self._staleness.current(self._evidence, label, quote.quote)
             if isinstance(current, str):
                 return Verdict("rejected", current), []
             if current:
                 evidence[label] = current
             quotes.append(Quote(label, quote.quote))
-        verdict = self._verifier.check(
+        verdict = self._claims.check(
             replace(claim, citations=quotes), evidence, question=self._question, extracted=extracted
         )
         if verdict.verdict == "rejected":
@@ -92,13 +96,13 @@ class Checker:
             place = f"In the row {subject}: " if subject.strip() else ""
             self._reject(text, place + verdict.reason, _failed_check(verdict))
             return None
-        if subject and (other := _other_subject(subject, others, evidence)):
+        if subject and (other := self._other_subject(subject, others, evidence)):
             self._reject(text, f"its evidence is about {other}, not {subject}", "placement")
             return None
         label = f"C{len(self._found.claims) + 1}"
-        citations, sources = self._cross_check.backing(text, list(zip(evidence, verdict.citations, strict=True)))
+        self._cited_by[label] = list(zip(evidence, verdict.citations, strict=True))
         quoted_alone = self._extracted and not subject and evidence[0].kind == "document"
-        about = self._cross_check.label(evidence[0]) if quoted_alone else ""
+        about = self._library.profiles.label(evidence[0].source) if quoted_alone else ""
         self._found.claims.append(
             out.CheckedClaim(
                 label,
@@ -106,14 +110,26 @@ class Checker:
                 claim.kind,
                 verdict.verdict,
                 list(verdict.checks),
-                citations,
+                list(verdict.citations),
                 verdict.reason,
-                sources,
-                about,
+                about=about,
             )
         )
         self._found.quoted[label] = [item.id for item in evidence]
         return label
+
+    def _other_subject(self, subject: str, subjects: Iterable[str], evidence: list[Evidence]) -> str | None:
+        """Another row's subject, where the cited documents are about it and never name this row's."""
+        documents = [item for item in evidence if item.kind == "document"]
+        if not documents or any(mentions(f"{item.source} {item.context} {item.text}", subject) for item in documents):
+            return None
+        about = [
+            f"{profile.subject}\n{profile.title}"
+            for profile in map(self._library.profiles.of, (d.source for d in documents))
+        ]
+        if any(mentions(each, subject) for each in about):
+            return None
+        return next((other for other in subjects if all(mentions(each, other) for each in about)), None)
 
     def _reject(self, text: str, reason: str, check: out.Check) -> None:
         self._found.rejected.append(out.Rejected(text, reason, check))
@@ -143,11 +159,10 @@ class Checker:
             )
             for operand in calculation.operands
         ]
-        formula, _, result = calculation.text.rpartition(" = ")
-        return out.Worked(formula, result, inputs, self._label(calculation.locator))
+        return out.Worked(calculation.formula, calculation.result, inputs, self._label(calculation.label))
 
     def _source_of(self, operand: Operand) -> Citation | None:
-        origin = self._freshness.current(operand.evidence, operand.quote)
+        origin = self._staleness.current(self._evidence, operand.evidence, operand.quote)
         if not isinstance(origin, Evidence):
             return None
         # One number can stand in several rows of a table. A row that a claim quotes is the one that was meant.
@@ -208,17 +223,8 @@ class Checker:
             else:
                 positions.append(out.CheckedPosition(one_line(position.value), list(verdict.citations)))
         if len(positions) > 1:
-            self._cross_check.add(self._label(conflict.topic), positions, named=True)
+            self._found.conflicts.append(out.CheckedConflict(self._label(conflict.topic), positions))
 
 
 def _failed_check(verdict: Verdict) -> out.Check:
     return "figures" if "figures" in verdict.checks else "quote"
-
-
-def _other_subject(subject: str, subjects: Iterable[str], evidence: list[Evidence]) -> str | None:
-    """Another row's subject, where the cited documents are filed under it and never name this row's."""
-    documents = [item for item in evidence if item.kind == "document"]
-    if any(mentions(f"{item.source} {item.context} {item.text}", subject) for item in documents):
-        return None
-    filed = [f"{item.source} {item.title}" for item in documents]
-    return next((other for other in subjects if filed and all(mentions(name, other) for name in filed)), None)

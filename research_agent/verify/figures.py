@@ -151,16 +151,15 @@ def _calculated(calculation: Evidence, evidence: Mapping[str, Evidence], questio
     # A number copied without its "million" leaves the result in millions, and so does dividing by a million.
     scales = {mention.figure.scale for mention in used if abs(mention.figure.value) not in written}
     scales |= {scale for mention in used if mention.figure.scale == 1 for scale in mention.notes.scales}
-    scales |= {size for size in written & _SCALE_SIZES if any("÷" in step.text for step in steps)}
+    scales |= {size for size in written & _SCALE_SIZES if any("÷" in step.formula for step in steps)}
     around = [*map(notes_of, inputs), *(read_notes(f"{operand.value} {operand.quote}") for operand in operands)]
     currencies = {mention.figure.unit for mention in used} & CURRENCIES
     currencies = currencies or {currency for notes in around for currency in notes.currencies}
     percent = 100 in written or any(m.figure.unit == "%" or (m.notes.percent and not m.figure.unit) for m in used)
     notes = Notes(frozenset(scales), frozenset(currencies), percent)
     for step in steps:
-        formula, _, result = step.text.rpartition(" = ")
-        yield from mentions_in(result, notes, computed=True)
-        yield from (m for number in _BETWEEN_NUMBERS.split(formula) for m in mentions_in(number, notes))
+        yield from mentions_in(step.result, notes, computed=True)
+        yield from (m for number in _BETWEEN_NUMBERS.split(step.formula) for m in mentions_in(number, notes))
     yield from stated + quoted
     # The question's 25 seats may have gone in as the first 20 and 5 more.
     split = {first + second for first, second in combinations(written - {1}, 2)}

@@ -1,4 +1,4 @@
-"""What a claim stands on: each quote with the sentence or row around it, its context and its operands."""
+"""A quote that has been found in its evidence, with the sentence or row around it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from research_agent.language.text import sentence_spans, split_cells
+from research_agent.language.sentences import sentence_spans
 from research_agent.types import Evidence
 
 
@@ -44,7 +44,7 @@ class Ground:
     @property
     def place(self) -> str:
         """The file's path and the locator, as words."""
-        return f"{self.evidence.source} {self.evidence.locator} {self.evidence.sheet}".replace("_", " ").strip()
+        return f"{self.evidence.source} {self.evidence.reference} {self.evidence.sheet}".replace("_", " ").strip()
 
     @property
     def everything(self) -> str:
@@ -53,11 +53,8 @@ class Ground:
     @cached_property
     def rows(self) -> list[list[tuple[str, str]]]:
         """Each quoted row as its cells and their column names."""
-        if not self.evidence.columns:
-            return []
-        names = split_cells(self.evidence.columns)
-        lines = [line for line in self.whole.splitlines() if line != self.evidence.columns]
-        return [list(zip(names, cells, strict=True)) for cells in map(split_cells, lines) if len(cells) == len(names)]
+        names, rows = self.evidence.column_names, self.evidence.rows_between(*self.whole_span)
+        return [list(zip(names, row.cells, strict=True)) for row in rows if len(row.cells) == len(names)]
 
 
 def inputs_of(calculation: Evidence, evidence: Mapping[str, Evidence]) -> Iterator[Ground]:

@@ -8,10 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from research_agent.language.figures import Figure, find_figures
+from research_agent.language.figures import Figure
+from research_agent.language.figures.cells import read_amount
 from research_agent.language.figures.stating import states
-from research_agent.language.overlap import terms, yes_or_no
-from research_agent.language.text import has_hangul, one_line, sentences, split_cells
+from research_agent.language.negation import yes_or_no
+from research_agent.language.overlap import content_terms
+from research_agent.language.sentences import refers_back, sentences
+from research_agent.language.text import has_hangul, one_line
 from research_agent.verify.figures import claimed_in, mentions_in, notes_of
 from research_agent.verify.located import Ground
 
@@ -20,9 +23,6 @@ _EXCERPT = 300  # of a quote that is longer than that
 _PERIOD = re.compile(r"(?:FY ?)?(?:19|20)\d\d년?")
 _FEE = re.compile(r"(?i:fees?|charges?)$|[료비]$")
 _NOTHING = re.compile(r"[$€£₩]0(?:\.00)?|0 ?원")
-_REFERS_BACK = re.compile(
-    r"(?:It|Its|They|Their|This|These|That|Those|Such|He|She|His|Her)\b|[이그][는를의]? |해당|다만"
-)
 
 
 def premise(claim: str, grounds: Sequence[Ground]) -> str:
@@ -62,7 +62,7 @@ def _statements(ground: Ground) -> list[str]:
     if ground.rows:
         return [*map(_row_in_words, ground.rows), *_extremes(ground)]
     parts = sentences(ground.whole)
-    if _REFERS_BACK.match(ground.whole):
+    if refers_back(ground.whole):
         return sentences(ground.evidence.text[: ground.whole_span[0]])[-1:] + parts
     return parts
 
@@ -79,20 +79,15 @@ def _row_in_words(row: Sequence[tuple[str, str]]) -> str:
 
 def _extremes(ground: Ground) -> Iterator[str]:
     """Which quoted row leads or trails a query's result: the model cannot compare numbers."""
-    item = ground.evidence
-    query = item.context.upper()
-    if item.kind != "query" or len(ground.rows[0]) < 2:
+    query = ground.evidence.query
+    if query is None or len(ground.rows[0]) < 2:
         return
-    amounts = [find_figures(split_cells(line)[-1]) for line in item.text.splitlines()[1:]]
-    values = [figures[0].value for figures in amounts if figures]
-    # A result that was cut short shows only the end that it was sorted from.
-    ends = [(max, "most", "DESC" in query), (min, "least", "DESC" not in query)]
-    for row in ground.rows:
-        (kind, name), (measure, amount) = row[0], row[-1]
-        for extreme, word, shown in ends:
-            is_known = shown or "LIMIT" not in query
-            if is_known and len(values) > 1 and [figure.value for figure in find_figures(amount)] == [extreme(values)]:
-                frequency = f"is the {word} common and " if "COUNT(" in query else ""
+    values = [amount.value for row in ground.evidence.table_rows if (amount := read_amount(row.cells[-1]))]
+    for row in ground.rows if len(values) > 1 else ():
+        (kind, name), (measure, cell) = row[0], row[-1]
+        for word in query.extremes:
+            if (amount := read_amount(cell)) and amount.value == (max if word == "most" else min)(values):
+                frequency = f"is the {word} common and " if query.counts_rows else ""
                 yield f"The {kind} {name} {frequency}has the {word} {measure}.".replace("_", " ")
 
 
@@ -126,8 +121,8 @@ def closest(claim: str, parts: Sequence[str], budget: int) -> list[str]:
     """The parts that between them cover most of the claim's rarer words, in their own order."""
     if sum(map(len, parts)) <= budget:
         return list(parts)
-    wanted = set(terms(claim))
-    shared = {index: found for index, part in enumerate(parts) if (found := wanted.intersection(terms(part)))}
+    wanted = set(content_terms(claim))
+    shared = {index: found for index, part in enumerate(parts) if (found := wanted.intersection(content_terms(part)))}
     counts = Counter(term for found in shared.values() for term in found)
     weights = {term: math.log(1 + len(parts) / count) for term, count in counts.items()}
     chosen: list[int] = []

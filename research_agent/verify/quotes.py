@@ -31,6 +31,8 @@ def cite(evidence: Evidence, quote: str) -> Citation | None:
         locator=_locator(evidence, *span) or None,
         quote=evidence.text[span[0] : span[1]],
         context=evidence.context or None,
+        columns=_columns(evidence, *span) or None,
+        joined=evidence.query.joined if evidence.query else (),
     )
 
 
@@ -77,9 +79,11 @@ _squeezed_letter = lru_cache(maxsize=16_384)(squeeze)
 
 
 def _occurrences(text: str, quote: str) -> Iterator[tuple[int, int]]:
-    haystack, origins = _squeezed(text)
     needle = squeeze(quote)
-    at = haystack.find(needle) if needle else -1
+    if not needle or needle not in squeeze(text):
+        return  # far quicker than mapping each character, when a whole book is searched
+    haystack, origins = _squeezed(text)
+    at = haystack.find(needle)
     while at >= 0:
         start, end = origins[at][0], origins[at + len(needle) - 1][1]
         if not _cuts(text, start, end):
@@ -111,6 +115,15 @@ def _is_telling(evidence: Evidence, start: int, end: int) -> bool:
 
 
 def _locator(evidence: Evidence, start: int, end: int) -> str:
-    first, last = (evidence.text.count("\n", 0, at) - evidence.lead for at in (start, end - 1))
-    rows = evidence.rows[max(first, 0) : max(last + 1, 0)]
-    return rows_locator(evidence.sheet, rows) if rows else evidence.locator
+    rows = [row.number for row in evidence.rows_between(start, end) if row.number]
+    return rows_locator(evidence.sheet, rows) if rows else evidence.reference
+
+
+def _columns(evidence: Evidence, start: int, end: int) -> str:
+    """The column names and unit without which quoted rows cannot be read, unless the quote has them."""
+    rows = evidence.rows_between(start, end)
+    if not evidence.columns or evidence.columns in evidence.text[start:end] or not rows:
+        return ""
+    if len(rows) == 1 and len(rows[0].cells_between(max(start - rows[0].start, 0), end - rows[0].start)) < 2:
+        return ""
+    return "; ".join([evidence.columns.strip("| "), *evidence.units[-1:]])

@@ -10,7 +10,9 @@ from research_agent.errors import ResearchError
 from research_agent.language.figures import find_figures
 from research_agent.language.figures.stating import states
 from research_agent.language.overlap import coverage
-from research_agent.language.text import has_hangul, language_of, sentences
+from research_agent.language.sentences import sentences
+from research_agent.language.text import has_hangul, language_of
+from research_agent.library.profiles import Profiles
 from research_agent.settings import Settings
 from research_agent.types import Evidence
 from research_agent.verify.figures import claimed_in, mentions_in, notes_of
@@ -44,13 +46,13 @@ class _Odds:
 
 
 class SupportCheck:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, profiles: Profiles) -> None:
+        self._settings, self._profiles = settings, profiles
         self._unavailable = ""  # kept, so that a download which fails is tried once and not for each claim
 
     def judge(self, claim: str, grounds: Sequence[Ground], evidence: Mapping[str, Evidence]) -> Support:
         inputs = [found for ground in grounds for found in inputs_of(ground.evidence, evidence)]
-        if reason := objection(claim, grounds, inputs, evidence):
+        if reason := objection(claim, grounds, inputs, self._profiles):
             return Support(False, reason)
         if _is_a_bare_figure(claim):
             return Support(True, complete=False)  # a table's cell, with no wording to judge

@@ -11,8 +11,10 @@ from research_agent.language.figures import find_figures
 from research_agent.language.figures.notes import read_notes
 from research_agent.language.figures.stating import Mention, states
 from research_agent.language.figures.units import CURRENCIES
-from research_agent.language.overlap import NEGATION, clauses, coverage, terms, words, yes_or_no
-from research_agent.language.text import language_of, split_cells
+from research_agent.language.negation import NEGATION, yes_or_no
+from research_agent.language.overlap import content_terms, content_words, coverage
+from research_agent.language.sentences import clauses
+from research_agent.language.text import language_of
 from research_agent.verify.figures import claimed_in, mentions_in, notes_of
 from research_agent.verify.located import Ground
 
@@ -92,8 +94,8 @@ def _wrong_cell(claim: str, tables: Sequence[Ground]) -> str:
 
 def _named_at(claim: str, name: str, other: str) -> int | None:
     """Where the claim has the words that tell this column or row from the other."""
-    telling = set(terms(name)) - set(terms(other))
-    written = terms(claim)
+    telling = set(content_terms(name)) - set(content_terms(other))
+    written = content_terms(claim)
     found = telling.intersection(written)
     if not found or 2 * len(found) < len(telling):
         return None
@@ -101,10 +103,10 @@ def _named_at(claim: str, name: str, other: str) -> int | None:
 
 
 def _names_instead(claim: str, rival: str, own: str) -> bool:
-    telling = set(terms(own)) - set(terms(rival))
+    telling = set(content_terms(own)) - set(content_terms(rival))
     if not telling:
         return bool(own) and own != rival and coverage(rival, claim) == 1  # "Pro Plus" for "Pro"
-    return telling.isdisjoint(terms(claim)) and _named_at(claim, rival, own) is not None
+    return telling.isdisjoint(content_terms(claim)) and _named_at(claim, rival, own) is not None
 
 
 def _are_crossed(claim: str, first: str, second: str) -> bool:
@@ -117,10 +119,10 @@ def _unquoted_row(claim: str, tables: Sequence[Ground]) -> str:
     """The claim names another row of the table, and none of the quoted ones."""
     quoted = [row[0][1] for table in tables for row in table.rows]
     for table in tables:
-        for line in table.evidence.text.splitlines()[1:]:
-            label, *cells = split_cells(line)
+        for row in table.evidence.table_rows:
+            label, *cells = row.cells
             # A row without values is a heading of the rows below it.
-            is_named = any(cells) and words(label) and coverage(label, claim) == 1
+            is_named = any(cells) and content_words(label) and coverage(label, claim) == 1
             if is_named and all(_names_instead(claim, label, own) for own in quoted):
                 return f'The claim is about "{label}", and the quoted row about "{quoted[0]}". Quote the right row.'
     return ""
@@ -129,7 +131,7 @@ def _unquoted_row(claim: str, tables: Sequence[Ground]) -> str:
 def _wrong_answer(claim: str, tables: Sequence[Ground]) -> str:
     rows = [row for table in tables for row in table.rows]
     for column, cell in rows[0] if len(rows) == 1 else ():
-        if yes_or_no(cell) is not False or not words(column) or language_of(column) != language_of(claim):
+        if yes_or_no(cell) is not False or not content_words(column) or language_of(column) != language_of(claim):
             continue
         naming = [clause for clause in clauses(claim) if coverage(column, clause) == 1]
         if naming and not any(_LACKS.search(clause) for clause in naming):

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from research_agent.language import korean
 from research_agent.language.figures import find_figures
 from research_agent.language.figures.find import find_codes
 from research_agent.language.figures.stating import FALL, RISE
 from research_agent.language.figures.units import convert
-from research_agent.language.overlap import NEGATION, clauses, coverage, terms, words
-from research_agent.language.text import language_of, one_line, sentences, shorten, squeeze
-from research_agent.types import Evidence
+from research_agent.language.names import mentions
+from research_agent.language.negation import NEGATION
+from research_agent.language.overlap import content_terms, content_words, coverage
+from research_agent.language.sentences import clauses, sentences
+from research_agent.language.text import language_of, one_line, shorten, squeeze
+from research_agent.library.profiles import Profiles
 from research_agent.verify.located import Ground
 from research_agent.verify.table_vetoes import table_objection
 
@@ -26,8 +30,8 @@ _COMPARATIVE = re.compile(
     r"\b(?:(?P<less>cheaper|lower|shorter|smaller|less)|higher|longer|larger|greater|more)\b[^.;]{0,50}? than(?= \D)"
 )
 _PER = re.compile(r"(?P<what>(?:(?:/| per | an? )\w+)+)")
-_KOREAN_SUBJECT = re.compile(r"(\w+?)[은는이가] ")
-_KOREAN_OBJECT = re.compile(r"(\w+?)(?:[을를]|에게|보다) ")
+_KOREAN_SUBJECT = re.compile(rf"(\w+?){korean.SUBJECT_PARTICLE} ")
+_KOREAN_OBJECT = re.compile(rf"(\w+?){korean.OBJECT_PARTICLE} ")
 
 
 def is_verbatim(claim: str, grounds: Sequence[Ground]) -> bool:
@@ -45,7 +49,7 @@ def is_verbatim(claim: str, grounds: Sequence[Ground]) -> bool:
     return False
 
 
-def objection(claim: str, grounds: Sequence[Ground], inputs: Sequence[Ground], evidence: Mapping[str, Evidence]) -> str:
+def objection(claim: str, grounds: Sequence[Ground], inputs: Sequence[Ground], profiles: Profiles) -> str:
     """The first thing that the rules hold against the claim. `inputs` are those of its calculations."""
     return (
         _changed_negation(claim, grounds)
@@ -53,7 +57,7 @@ def objection(claim: str, grounds: Sequence[Ground], inputs: Sequence[Ground], e
         or _changed_name(claim, [*grounds, *inputs])
         or _wrong_direction(claim, grounds)
         or _wrong_comparison(claim)
-        or _wrong_subject(claim, [*grounds, *inputs], evidence)
+        or _wrong_party(claim, [*grounds, *inputs], profiles)
         or table_objection(claim, grounds)
     )
 
@@ -64,7 +68,7 @@ def _changed_negation(claim: str, grounds: Sequence[Ground]) -> str:
     for clause in clauses(claim):
         plain = NEGATION.sub(" ", clause)
         # Other wording can say the same with the opposite sign ("not allowed", "banned"), so the words must match.
-        alike = [source for source in sources if len(words(plain)) > 1 and coverage(plain, source) >= 0.9]
+        alike = [source for source in sources if len(content_words(plain)) > 1 and coverage(plain, source) >= 0.9]
         negated = bool(NEGATION.search(clause))
         if not alike or any(_is_negated(source, plain) == negated for source in alike):
             continue
@@ -79,10 +83,10 @@ def _is_negated(source: str, claim: str) -> bool:
     """Whether the source has a negation, and, if the claim is only a part of it, one that governs that part."""
     if coverage(NEGATION.sub(" ", source), claim) >= 0.9:
         return bool(NEGATION.search(source))
-    wanted = set(terms(claim))
+    wanted = set(content_terms(claim))
     for negation in NEGATION.finditer(source):
         # An English negation governs what follows it, and a Korean one what precedes it.
-        before, after = terms(source[: negation.start()]), terms(source[negation.end() :])
+        before, after = content_terms(source[: negation.start()]), content_terms(source[negation.end() :])
         is_korean = language_of(negation.group()) == "ko"
         if wanted.intersection(before[-2:] if is_korean else after[:1]):
             return True
@@ -100,10 +104,10 @@ def _swapped_subjects(claim: str, grounds: Sequence[Ground]) -> str:
 
 def _relations(sentence: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
     """Who does what to whom: two names and the words between them, or a Korean subject and object."""
-    names = [name for name in _NAME.finditer(sentence) if terms(name.group())]
+    names = [name for name in _NAME.finditer(sentence) if content_terms(name.group())]
     for first, second in combinations(names, 2):
         between = sentence[first.end() : second.start()]
-        if 0 < len(link := terms(between)) <= 4 and not _SYMMETRIC.search(between):
+        if 0 < len(link := content_terms(between)) <= 4 and not _SYMMETRIC.search(between):
             yield first.group(), link, second.group()
     for subject in _KOREAN_SUBJECT.findall(sentence):
         yield from ((subject, (), other) for other in _KOREAN_OBJECT.findall(sentence) if other != subject)
@@ -123,30 +127,20 @@ def _changed_name(claim: str, grounds: Sequence[Ground]) -> str:
     return ""
 
 
-def _wrong_subject(claim: str, grounds: Sequence[Ground], evidence: Mapping[str, Evidence]) -> str:
-    """One vendor's clause told of another, where only the files' paths tell them apart."""
-    written = _plain_words(claim)
-    names = {name.casefold(): name for name in re.findall(r"\b[A-Z][A-Za-z]{2,}", claim)}
-    for ground in grounds:
-        known = _plain_words(f"{ground.everything} {ground.evidence.text}")
-        names = {word: name for word, name in names.items() if word not in known}
-    for own in (_path_words(ground.evidence.source) for ground in grounds if names):
-        for item in evidence.values():
-            other = _path_words(item.source)
-            if own.isdisjoint(other) or not own - other or not written.isdisjoint(own - other):
-                continue
-            for word in sorted(other.intersection(names)):
-                if not any(re.search(rf"\b{word}\b(?![.@/]\w)", each.text) for each in evidence.values()):
-                    return f"The claim is about {names[word]}, and the quotes are not. Quote {item.source} instead."
+def _wrong_party(claim: str, grounds: Sequence[Ground], profiles: Profiles) -> str:
+    """One party's clause told of another."""
+    cited = {profile.subject for ground in grounds if (profile := profiles.of(ground.evidence.source)).is_party}
+    named = profiles.parties_in(claim)
+    if not cited or cited.intersection(named):
+        return ""
+    for party in named:
+        if not any(mentions(f"{ground.everything} {ground.evidence.text}", party) for ground in grounds):
+            return f"The claim is about {party}, and the quotes are not. Quote {profiles.parties[party][0]} instead."
     return ""
 
 
 def _plain_words(text: str) -> set[str]:
     return set(re.findall(r"[a-z]+", text.casefold()))
-
-
-def _path_words(source: str) -> set[str]:
-    return _plain_words(source.rpartition(".")[0])
 
 
 def _wrong_direction(claim: str, grounds: Sequence[Ground]) -> str:

@@ -15,6 +15,7 @@ from research_agent.language.text import nfc
 from research_agent.library.corpora import Corpus
 from research_agent.report.export import MEDIA_TYPES, exported
 from research_agent.report.export.content import content
+from research_agent.report.view import References
 from research_agent.web.excerpt import blocks
 from research_agent.web.listings import job_rows, run_rows
 from research_agent.web.pages import Pages
@@ -64,18 +65,18 @@ def _explain_errors(app: FastAPI, pages: Pages) -> None:
 def _corpus_routes(app: FastAPI, ws: Workspace, tasks: Tasks, pages: Pages) -> None:
     @app.get("/")
     def home(request: Request, corpus: str | None = None) -> Response:
-        if not ws._corpora.all():
+        if not ws.corpora():
             return pages.render(request, "welcome")
-        library = ws._library(corpus)
+        library = ws.library(corpus)
         runs = run_rows(ws, tasks, 0, _RECENT_RUNS, library.corpus)
         sync = tasks.syncs.get(library.corpus.folder)
         return pages.render(request, "ask", library.corpus, index=library.status(), sync=sync, runs=runs)
 
     @app.get("/documents")
     def documents(request: Request, corpus: str | None = None, find: str = "", start: Start = 0) -> Response:
-        if not ws._corpora.all():
+        if not ws.corpora():
             return pages.render(request, "welcome")
-        library, wanted = ws._library(corpus), nfc(find).strip().casefold()
+        library, wanted = ws.library(corpus), nfc(find).strip().casefold()
         index = library.status()
         return pages.render(
             request,
@@ -92,7 +93,7 @@ def _corpus_routes(app: FastAPI, ws: Workspace, tasks: Tasks, pages: Pages) -> N
 
     @app.get("/document")
     def document(request: Request, source: str, corpus: str | None = None, start: Start = 0) -> Response:
-        library = ws._library(corpus)
+        library = ws.library(corpus)
         passages = library.store.passages_of(nfc(source))
         if not passages:
             raise library.not_found(source, among=library.files())
@@ -109,12 +110,12 @@ def _corpus_routes(app: FastAPI, ws: Workspace, tasks: Tasks, pages: Pages) -> N
 
     @app.post("/sync")
     def start_sync(corpus: Text) -> Response:
-        tasks.sync(ws._corpora.get(corpus))
+        tasks.sync(ws.library(corpus).corpus)
         return RedirectResponse(f"/documents?{urlencode({'corpus': corpus})}", 303)
 
     @app.get("/sync")
     def sync_progress(request: Request, corpus: str) -> Response:
-        chosen = ws._corpora.get(corpus)
+        chosen = ws.library(corpus).corpus
         return pages.render(request, "sync", chosen, sync=tasks.syncs.get(chosen.folder))
 
 
@@ -123,23 +124,24 @@ def _run_routes(app: FastAPI, ws: Workspace, tasks: Tasks, pages: Pages) -> None
         return find_run(ws, run, tasks.questions.get(run))
 
     def corpus_of(run: RunView) -> Corpus | None:
-        return next((corpus for corpus in ws._corpora.all() if corpus.folder == Path(run.folder)), None)
+        return next((corpus for corpus in ws.corpora() if corpus.folder == Path(run.folder)), None)
 
     def shown(run: RunView) -> dict[str, Any]:
-        return content(run.report, Path(run.report["report"]).parent)
+        return content(run.report, run.report.path.parent)
 
     def source_of(run: RunView, number: int) -> Source:
         references, corpus = shown(run)["references"], corpus_of(run)
         if not 1 <= number <= len(references):
             raise HTTPException(404)
-        return open_source(ws._library(corpus.name) if corpus else None, references[number - 1])
+        citation = References(run.report).citations[number - 1]
+        return open_source(ws.library(corpus.name) if corpus else None, citation, references[number - 1])
 
     @app.post("/runs")
     def ask(question: Text = "", corpus: Text = "", sources: Text = "", after: Text = "") -> Response:
         if not question.strip():
             raise UsageError("The question is empty. Type one and ask again.")
-        earlier = ws._started(after) if after else None
-        chosen = corpus_of(found(after)) if after else ws._corpora.get(corpus or None)
+        earlier = ws.conversation(after)[-1].started if after else None
+        chosen = corpus_of(found(after)) if after else ws.library(corpus or None).corpus
         if chosen is None:
             raise ResearchError("This report's corpus was removed. Run `research ingest FOLDER` to add it again.")
         patterns = earlier.sources if earlier else [line.strip() for line in sources.splitlines() if line.strip()]
@@ -179,7 +181,7 @@ def _run_routes(app: FastAPI, ws: Workspace, tasks: Tasks, pages: Pages) -> None
     @app.get("/runs/{run}/export/{to}")
     def export(run: str, to: str) -> Response:
         report = found(run).report
-        path = Path(report["report"])
-        data = exported(report, path.parent, to, ws._settings)
+        path = report.path
+        data = exported(report, path.parent, to, ws.settings)
         disposition = f"attachment; filename*=UTF-8''{quote(f'{path.stem}.{to}', safe='')}"
         return Response(data, media_type=MEDIA_TYPES[to], headers={"Content-Disposition": disposition})

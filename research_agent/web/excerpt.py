@@ -5,17 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from research_agent.language.text import split_cells
-from research_agent.types import Passage
-
-
-@dataclass(frozen=True)
-class Found:
-    """Where a quote stands: in which passage, and from where to where in its text."""
-
-    passage: Passage
-    start: int
-    end: int
+from research_agent.types import Evidence, Passage, TableRow
+from research_agent.verify.located import Ground
 
 
 @dataclass(frozen=True)
@@ -36,10 +27,8 @@ class Line:
     @property
     def cells(self) -> list[tuple[str, bool]]:
         """Each cell, and whether the mark touches it."""
-        before, marked, _ = self.pieces
-        first = len(split_cells(before)) - 1
-        touched = range(first, first + len(split_cells(marked))) if marked else range(0)
-        return [(cell, index in touched) for index, cell in enumerate(split_cells(self.text))]
+        row = TableRow(self.text)
+        return [(cell, index in row.cells_between(self.start, self.end)) for index, cell in enumerate(row.cells)]
 
 
 @dataclass
@@ -49,11 +38,11 @@ class Block:
     rows: list[Line] = field(default_factory=list)
 
 
-def blocks(passages: Sequence[Passage], found: Found | None = None) -> list[Block]:
+def blocks(passages: Sequence[Passage], found: Ground | None = None) -> list[Block]:
     shown: list[Block] = []
     last: Passage | None = None
     for passage in passages:
-        lines = _lines(passage, found if found and found.passage is passage else None)
+        lines = _lines(passage, found if found and found.evidence == Evidence.of(passage) else None)
         lead, body = lines[: passage.lead], lines[passage.lead :]
         columns = lead.pop() if passage.columns and lead else Line("")
         caption = lead.pop() if passage.caption and lead else None
@@ -77,7 +66,7 @@ def _same_table(one: Passage, other: Passage) -> bool:
     return (one.columns, one.caption) == (other.columns, other.caption)
 
 
-def _lines(passage: Passage, found: Found | None) -> list[Line]:
+def _lines(passage: Passage, found: Ground | None) -> list[Line]:
     lines, offset = [], 0
     numbers = dict(enumerate(passage.rows, passage.lead))
     for index, text in enumerate(passage.text.split("\n")):

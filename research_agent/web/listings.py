@@ -6,10 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from research_agent.agent import history
 from research_agent.errors import ResearchError
 from research_agent.library.corpora import Corpus
-from research_agent.report.render import load
+from research_agent.report.model import Report
 from research_agent.web.tasks import Tasks
 from research_agent.workspace import Workspace
 
@@ -18,15 +17,14 @@ Row = dict[str, Any]
 
 def run_rows(ws: Workspace, tasks: Tasks, start: int, count: int, corpus: Corpus | None = None) -> list[Row]:
     """The newest first, led by the questions that are still waiting to start."""
-    runs = ws._journal.runs()
-    started = {run.id for run in runs}
+    runs = ws.runs(start=start, limit=count, corpus=corpus.name if corpus else None)
+    started = {run["run"] for run in runs}
     waiting = [
         {"run": run, "question": task.question, "corpus": task.corpus.name, "created": "", "status": "waiting"}
         for run, task in reversed(list(tasks.questions.items()))
         if not start and task.is_running and run not in started and corpus in (None, task.corpus)
     ]
-    chosen = [run for run in runs if corpus is None or Path(run.folder) == corpus.folder][start : start + count]
-    return [*waiting, *(history.summary(ws._journal, run) for run in chosen)]
+    return [*waiting, *runs]
 
 
 def job_rows(jobs: list[Row]) -> list[Row]:
@@ -35,5 +33,5 @@ def job_rows(jobs: list[Row]) -> list[Row]:
 
 def _run_of(report: str | None) -> str | None:
     with suppress(ResearchError):
-        return str(load(Path(report))["run"]) if report else None
+        return Report.load(Path(report)).run if report else None
     return None

@@ -5,15 +5,13 @@ from __future__ import annotations
 from typing import Any
 from urllib.parse import urlencode
 
-import yaml
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
 from research_agent.agent.budget import DEFAULT_MAX_COST
 from research_agent.library.corpora import Corpus
-from research_agent.llm import Model
 from research_agent.report.export.html import html_environment
-from research_agent.templating import BUILT_IN
+from research_agent.templating import labels
 from research_agent.workspace import Workspace
 
 _LANGUAGE_COOKIE = "research-language"
@@ -22,9 +20,9 @@ _YEAR = 365 * 24 * 3600
 
 class Pages:
     def __init__(self, ws: Workspace) -> None:
-        self._ws, self._jinja = ws, html_environment(ws._settings)
-        self._words = yaml.safe_load((BUILT_IN / "web" / "words.yaml").read_bytes())
-        self._destination = Model(ws._settings).destination if ws._settings.uses_llm else None
+        self._ws, self._jinja = ws, html_environment(ws.settings)
+        self._words = {language: labels(language, "web/words.yaml") for language in ("en", "ko")}
+        self._destination = ws.destination
 
     def asset(self, name: str) -> str:
         return self._jinja.get_template(f"web/{name}").render()
@@ -37,7 +35,7 @@ class Pages:
         language = next((code for code in wanted if code and code in self._words), "en")
         other = "ko" if language == "en" else "en"
         query = {key: value for key, value in request.query_params.items() if key != "token"} | {"lang": other}
-        corpora = self._ws._corpora.all()
+        corpora = self._ws.corpora()
         html = self._jinja.get_template(f"web/{name}.html.j2").render(
             values,
             view=name,

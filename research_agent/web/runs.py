@@ -11,7 +11,7 @@ from typing import Any
 from research_agent.agent.state import Turn
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line, shorten
-from research_agent.report.view import Json
+from research_agent.report.model import Report
 from research_agent.web.tasks import Task
 from research_agent.workspace import Workspace
 
@@ -31,10 +31,10 @@ class RunView:
         return self.status in ("waiting", "running", "stopping")
 
     @property
-    def report(self) -> Json:
+    def report(self) -> Report:
         if not (self.turn and self.turn.report):
             raise ResearchError("This run has no report yet. Wait for it to end.")
-        return dict(json.loads(self.turn.report))
+        return self.turn.report
 
     @property
     def steps(self) -> list[dict[str, Any]]:
@@ -53,13 +53,12 @@ def find_run(ws: Workspace, run: str, task: Task | None) -> RunView:
     # Asked first: a task that ends in the meantime has by then saved its report.
     is_running = bool(task and task.is_running)
     try:
-        session = ws._journal.get(run).session
+        is_running = is_running or (task is None and ws.is_live(run))
+        *earlier, turn = ws.conversation(run)
     except ResearchError:
         if task is None:
             raise
         return RunView(run, task.question, str(task.corpus.folder), _status(task, is_running), task)
-    is_running = is_running or (task is None and ws._journal.is_live(session))
-    *earlier, turn = ws._journal.state(session, through=run).turns
     # A follow-up must find the session free, which it is once the task has ended.
     status = "saved" if turn.report and not (task and is_running) else _status(task, is_running)
     return RunView(run, turn.started.question, turn.started.folder, status, task, turn, earlier)

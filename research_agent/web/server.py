@@ -23,9 +23,7 @@ class WebServer:
 
     def __init__(self, ws: Workspace, out: Path, host: str, port: int, docs: str | None = None) -> None:
         self._tasks = Tasks(ws, out)
-        self._first = None if docs is None else ws._library_of(docs).corpus
-        if self._first:
-            ws._corpora.mark_used(self._first)
+        self._first = None if docs is None else ws.library(docs=docs, mark_used=True).corpus
         token = secrets.token_urlsafe(24)
         app = Guard(make_app(ws, self._tasks), token, host)
         self._socket = _listen(host, port)

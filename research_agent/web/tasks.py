@@ -9,13 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from research_agent.agent.runner import Request
+from research_agent.agent.assignment import Assignment, checked_input
 from research_agent.agent.updates import Update
 from research_agent.errors import ResearchError
 from research_agent.library.corpora import Corpus
 from research_agent.library.sync import Ingested
 from research_agent.sandbox import Sandbox
-from research_agent.workspace import Workspace, _clean
+from research_agent.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +60,9 @@ class Tasks:
 
     def ask(self, corpus: Corpus, question: str, sources: list[str] | None, session: str | None) -> str:
         """The run's id, which is known before the run starts so that its page has one address throughout."""
-        request = Request(_clean(question, "question"), sources, self._out, session=session)
-        self._ws._corpora.mark_used(corpus)
-        task = self.questions[request.run] = Task(corpus, request.question, sources or [], waiting=True)
+        assignment = Assignment(checked_input(question, "question"), sources, self._out, session=session)
+        library = self._ws.library(corpus.name, mark_used=True)
+        task = self.questions[assignment.run] = Task(corpus, assignment.question, sources or [], waiting=True)
 
         def research() -> None:
             has_slot = False
@@ -70,14 +70,13 @@ class Tasks:
                 has_slot = self._slots.acquire(timeout=0.2)
             task.waiting = False
             try:
-                library = self._ws._library(corpus.name)
-                self._ws._runner(library, self._ws._settings, task.note, cancel=task.cancel).run(request)
+                self._ws.carry_out(assignment, library, self._ws.settings, task.note, cancel=task.cancel)
             finally:
                 if has_slot:
                     self._slots.release()
 
         _start(task, research)
-        return request.run
+        return assignment.run
 
     def sync(self, corpus: Corpus) -> None:
         with self._starting:

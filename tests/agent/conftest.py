@@ -20,7 +20,7 @@ def ingested(tmp_path_factory):
     for name, text in DOCS.items():
         (root / "docs" / name).write_text(text, "utf-8")
     with Workspace(root / "home", embed_seconds=60) as ws:
-        library = ws._library_of(root / "docs")
+        library = ws.library(docs=root / "docs")
         library.refresh()
         return library.corpus.directory
 

@@ -23,6 +23,8 @@ from scripts import REFUND, claim, finish, results, search, texts
 
 from research_agent import ResearchError
 
+pytestmark = pytest.mark.slow
+
 PRICED = {"input_price": 10, "output_price": 10}
 
 

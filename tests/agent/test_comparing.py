@@ -4,6 +4,8 @@ import pytest
 from provider import Provider, calls
 from scripts import claim, finish, search, texts
 
+pytestmark = pytest.mark.slow
+
 VENDORS = {
     "acme/contract.md": "# Agreement\n\n## Term\n\nThe initial term is 24 months.\n\n"
     "## Termination\n\nEither party may terminate with 90 days' notice.",

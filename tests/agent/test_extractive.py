@@ -6,6 +6,8 @@ from scripts import texts
 from research_agent import Workspace
 from research_agent.agent.policies.extractive import parts
 
+pytestmark = pytest.mark.slow
+
 DEMO = Path(__file__).parents[2] / "corpora" / "demo"
 
 

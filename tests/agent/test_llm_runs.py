@@ -8,6 +8,8 @@ from scripts import REFUND, claim, finish, results, search, texts
 
 from research_agent import ResearchError
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_run_plans_searches_calculates_and_reports(ask, api):
     script = [
@@ -123,7 +125,7 @@ def test_the_users_source_limit_binds_every_tool(ask):
 
 
 def test_the_prompt_has_the_date_outline_and_memory_and_only_grows(ask, ws):
-    ws._memory.add("Give prices in dollars.")
+    ws.remember("Give prices in dollars.")
     with Provider([search(), search("plans"), finish()]) as server:
         ask(server, "환불 기간은?")
     first, second, third = map(messages, server.requests)

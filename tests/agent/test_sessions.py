@@ -7,6 +7,8 @@ from scripts import REFUND, claim, finish, results, search, texts
 from research_agent import ResearchError, Workspace
 from research_agent.llm import ToolSpec, estimate_prompt
 
+pytestmark = pytest.mark.slow
+
 
 def test_two_hundred_turns_stay_under_the_cap_and_keep_the_first_evidence(ask):
     turns, summaries = itertools.count(), itertools.count(1)

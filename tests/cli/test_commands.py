@@ -13,6 +13,8 @@ from scripts import REFUND, finish, search
 
 from research_agent.cli import main
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "What is the refund period?"
 
 

@@ -14,7 +14,7 @@ from research_agent import Workspace
 from research_agent.errors import ResearchError, UsageError
 from research_agent.language.text import one_line
 from research_agent.report.export import export
-from research_agent.report.model import Exhibit
+from research_agent.report.model import Exhibit, Report
 from research_agent.settings import Settings
 
 PRICE = "A seat costs $40 a month <b>net</b> & gross."
@@ -84,11 +84,12 @@ def html_text(path):
 
 
 @pytest.mark.parametrize(("to", "text_of"), [("html", html_text), ("docx", word_text)])
+@pytest.mark.slow
 def test_an_export_shows_all_that_the_markdown_does(saved, everything, to, text_of):
     from research_agent.report.render import Renderer
 
     text = text_of(export(saved(), to, Settings()))
-    markdown = Renderer(Settings()).render(everything)
+    markdown = Renderer(Settings()).render(Report.load(saved()))
     headings = [line.lstrip("# ") for line in markdown.splitlines() if line.startswith("#")]
     notes = [line[2:] for line in markdown.partition("## About this report")[2].splitlines() if line.startswith("- ")]
     parts = [PRICE, "Advice", "40 × 12 = 480", "12 (assumed: We stay for 12 months)", "not found", BEFORE, "The uptime"]
@@ -135,6 +136,7 @@ def test_only_a_picture_beside_the_report_is_embedded(saved, out, tmp_path, to, 
     assert text_of(export(path, to, Settings())).count("is no longer beside the report") == len(names)
 
 
+@pytest.mark.slow
 def test_exports_never_become_evidence(saved, out, ws):
     for to in ("html", "docx"):
         export(saved(), to, Settings())

@@ -13,7 +13,7 @@ TABLE = Evidence(
     caption="in thousands",
     is_table=True,
 )
-EARLIER = Evidence(id="E3", kind="calculation", source="", text="777 ÷ 9 = 86.333333")
+EARLIER = Evidence.of_calculation("777 ÷ 9", "86.333333", id="E3")
 
 
 def traced(expression, question="", assumptions=(), evidence=(PROSE, TABLE, EARLIER)):

@@ -10,7 +10,9 @@ import pytest
 from provider import calls, fails, hangs, messages
 
 from research_agent.errors import ResearchError
-from research_agent.report.render import load as load_report
+from research_agent.report.model import Report
+
+pytestmark = pytest.mark.slow
 
 
 def edit(path, old, new):
@@ -59,7 +61,7 @@ def test_an_edit_a_rename_a_resave_and_a_deletion(model, folder, job_file, batch
         "- **삭제**: notice.txt",
         "- **이름 변경**: 보증.md (이전 이름 warranty.md)",
     ]
-    assert load_report(Path(second.report))["claims"][0]["text"] == after
+    assert Report.load(Path(second.report)).claims[0].text == after
     out, asked = Path(second.report).parent, len(model.requests)
     assert (out / "latest.md").read_bytes() == Path(second.report).read_bytes()
     assert before in Path(first.report).read_text("utf-8")
@@ -77,7 +79,7 @@ def test_with_no_key_a_new_conflict_is_reported_and_reports_are_never_evidence(d
     assert batch(path)[0].status == "unchanged"
     (docs / "faq.md").write_text("# FAQ\n\nCustomers may request a refund within 14 days of delivery.\n")
     (result,) = batch(path)
-    changes = load_report(Path(result.report))["changes"]
+    changes = json.loads(Path(result.report).with_suffix(".json").read_bytes())["changes"]
     assert [(file["kind"], file["source"]) for file in changes["files"]] == [("added", "faq.md")]
     (conflict,) = changes["questions"][0]["conflicts"]
     assert {side["source"] for side in conflict["positions"]} == {"faq.md", "policy.md"}

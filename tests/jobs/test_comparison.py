@@ -16,7 +16,7 @@ def compare(ws, folder):
     def run(before, after, cited=(), then=(), *, volatile=False):
         snapshots, texts = [], {}
         for name, files in (("before", before), ("after", after)):
-            library = ws._library_of(folder(files, name))
+            library = ws.library(docs=folder(files, name))
             library._sync(lambda *_: None, thorough=True)
             snapshots.append(Snapshot.take(library, None))
             texts |= {file.digest: list(clauses(library.document(file.source))) for file in library.files()}
@@ -83,6 +83,7 @@ def test_a_large_table_with_many_edits():
     assert [(edit.before, edit.after) for edit in edits(old, new)] == list(zip(old[::10], new[::10], strict=True))
 
 
+@pytest.mark.slow
 def test_a_move_to_the_archive_matters_and_another_rename_does_not(compare):
     files, _ = compare({"a.md": REFUND, "b.md": WARRANTY}, {"archive/a.md": REFUND, "c.md": WARRANTY})
     assert [(change.source, change.matters) for change in files] == [("archive/a.md", True), ("c.md", False)]

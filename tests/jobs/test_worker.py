@@ -17,6 +17,8 @@ from research_agent.errors import ResearchError
 from research_agent.jobs.ledger import Ledger
 from research_agent.jobs.worker import Worker
 
+pytestmark = pytest.mark.slow
+
 EVERY_SECOND, YEARLY = "* * * * * *", "0 0 1 1 *"
 PASSWORD = "hunter2-s3cret"
 

@@ -11,6 +11,8 @@ from filelock import FileLock
 from benchmarks import faults
 from research_agent import ResearchError, Workspace, encoders
 
+pytestmark = pytest.mark.slow
+
 DOCS = {
     "refunds.md": "Customers get their money back within 30 days.",
     "leave.md": "Employees get 25 days of paid leave each year.",
@@ -21,8 +23,8 @@ QUERY = "When does the workplace shut?"  # shares no word with its answer
 
 def from_chroma(ws):
     """The keys that Chroma itself returns, or None where search would have to scan."""
-    library = ws._library(None)
-    vector = encoders.embedder(ws.status()[0]["embedding_model"], ws._settings).embed([QUERY], "query")[0]
+    library = ws.library()
+    vector = encoders.embedder(ws.status()[0]["embedding_model"], ws.settings).embed([QUERY], "query")[0]
     with library.store.read() as db:
         return library._chroma.nearest(db, vector, 10)
 

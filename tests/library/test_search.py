@@ -13,6 +13,8 @@ from research_agent.library.chunking import PASSAGE_CHARS, passages, whole_text
 from research_agent.library.document import Document, Heading, Paragraph, Table
 from research_agent.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 FILES = {
     "hiring.md": "# Hiring\n\nThe firmware team wants engineers who know C++ well.",
     "tools.md": "# Tools\n\nThe driver is written in C and tested each night.",

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from research_agent import ResearchError, Workspace
 from research_agent.encoders.onnx_encoder import OnnxEncoder
 
+pytestmark = pytest.mark.slow
+
 REFUNDS = "# Refunds\n\nCustomers may request a refund within 30 days of delivery.\n"
 LEAVE = "# Leave\n\nEmployees get 25 days of paid leave each year.\n"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and file names")
@@ -22,7 +24,7 @@ def counts(result):
 
 
 def sources(ws):
-    return [file.source for file in ws._library(None).files()]
+    return [file.source for file in ws.library().files()]
 
 
 @pytest.fixture
@@ -176,10 +178,8 @@ def test_a_parser_that_dies_costs_one_file():
     from research_agent.settings import Settings
 
     with Parsers(Settings()) as parsers:
-        parsers.parse("a.md", REFUNDS.encode(), packed=False)
-        next(iter(parsers._workers.values())).kill()
         with pytest.raises(UnreadableError, match="crashed"):
-            parsers.parse("b.md", LEAVE.encode(), packed=False)
+            parsers.parse("b.md", b"not a packed document", packed=True)
         assert parsers.parse("c.md", LEAVE.encode(), packed=False).title == "Leave"
 
 
@@ -250,6 +250,6 @@ def test_any_sequence_of_edits_matches_a_fresh_ingest(tmp_path_factory, rounds):
                     path.write_text(value)
                 elif path.exists():
                     path.replace(root / "docs" / value) if action == "rename" else path.unlink()
-            kept._library_of(root / "docs").refresh()
+            kept.library(docs=root / "docs").refresh()
         fresh.ingest(root / "docs")
         assert state(kept) == state(fresh)

@@ -9,6 +9,8 @@ from provider import drops, fails, hangs, out_of_quota, overflows, raw, says, tr
 
 from research_agent.llm import ProviderError
 
+pytestmark = pytest.mark.slow
+
 KEY = "key-0123456789abcdefghij"
 
 

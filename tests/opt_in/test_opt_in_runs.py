@@ -6,6 +6,8 @@ import pytest
 from provider import calls, offered, raw
 from scripts import claim, finish, results
 
+pytestmark = pytest.mark.slow
+
 IMAGES = "/v1/images/generations"
 KEY = "tvly-test-0123456789abcdef"
 LAW = "Buyers may cancel an order within 14 days."

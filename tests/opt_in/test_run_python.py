@@ -10,6 +10,8 @@ from research_agent.errors import ToolError
 from research_agent.sandbox import OWN_FILE_MARK
 from research_agent.tools.run_python import run_python
 
+pytestmark = pytest.mark.slow
+
 ATTEMPT = """
 def attempt(action):
     try:
@@ -26,7 +28,7 @@ def library(tmp_path_factory):
     (docs / "prices.csv").write_text('Plan,Price\nBasic,$20\nPro,$45\nMax,"$1,135"\n')
     (docs / "pay.csv").write_text("Name,Pay\nAda,10\nBo,12\n")
     with Workspace(tmp_path_factory.mktemp("home")) as ws:
-        library = ws._library_of(docs)
+        library = ws.library(docs=docs)
         library.refresh()
         yield library
 
@@ -53,7 +55,7 @@ def test_typed_tables_go_in_and_labelled_output_comes_back(run):
     result = run(code)
     [evidence] = result.evidence
     assert (evidence.kind, evidence.source, evidence.text) == ("code", "run_python", "합계: 1200")
-    assert evidence.locator.startswith("Model-written analysis")
+    assert evidence.caveat.startswith("Model-written analysis")
     assert (result.exhibit.kind, result.exhibit.code, result.exhibit.output) == ("analysis", code, "합계: 1200")
 
 

@@ -6,9 +6,12 @@ import shutil
 import pytest
 
 from research_agent.errors import UnreadableError
-from research_agent.language.text import join_cells, squeeze
+from research_agent.language.text import squeeze
 from research_agent.library.readers import read_document
 from research_agent.settings import Settings
+from research_agent.types import join_cells
+
+pytestmark = pytest.mark.slow
 
 
 def read(path):

@@ -10,7 +10,8 @@ from markdown_it import MarkdownIt
 from research_agent import ResearchError
 from research_agent.language.text import printable
 from research_agent.report.markdown import escape
-from research_agent.report.render import Renderer, load
+from research_agent.report.model import Report
+from research_agent.report.render import Renderer
 from research_agent.sandbox import Sandbox, readable_name
 from research_agent.settings import Settings
 
@@ -46,6 +47,7 @@ def test_any_text_stays_text(text):
         assert "".join(token.content for token in inline) == printable(text)
 
 
+@pytest.mark.slow
 def test_a_hostile_document_adds_nothing_to_the_report(ws, folder, out):
     text = "Customers may request a refund <img src=x> ![i](http://t.example.com/p.png) | [here](y) within 30 days."
     docs = folder({"a [1](x) #&.txt": text})
@@ -56,6 +58,7 @@ def test_a_hostile_document_adds_nothing_to_the_report(ws, folder, out):
     assert (out / unquote(link)).read_text() == text
 
 
+@pytest.mark.slow
 def test_the_json_has_the_fixed_keys_and_renders_the_same_report(ws, folder, out):
     report = ws.research(QUESTION, docs=folder({"a.md": f"# Policy\n\n## Refunds\n\n{REFUNDS}", "b.xyz": "?"}), out=out)
     data = report.to_dict()
@@ -77,13 +80,16 @@ def test_the_json_has_the_fixed_keys_and_renders_the_same_report(ws, folder, out
         "locator": "§ Refunds",
         "quote": REFUNDS,
         "context": "Policy\nRefunds",
+        "columns": None,
+        "joined": [],
     }
     markdown = report.path.read_text("utf-8")
-    assert Renderer(Settings()).render(load(report.path)) == markdown
+    assert Renderer(Settings()).render(Report.load(report.path)) == markdown
     headings = [line[3:] for line in markdown.splitlines() if line.startswith("## ")]
     assert headings == ["Answer", "Files not read", "References", "About this report"]
 
 
+@pytest.mark.slow
 def test_a_users_template(ws, folder, out, tmp_path):
     template = tmp_path / "mine.j2"
     template.write_text("{{ question }}\n{% for claim in claims %}{{ claim.text }}{% endfor %}", "utf-8-sig")
@@ -92,6 +98,7 @@ def test_a_users_template(ws, folder, out, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["{% if %}", "{{ question.__class__.__mro__ }}", "{{ nonsense }}"])
+@pytest.mark.slow
 def test_a_bad_template_is_named_and_loses_nothing(ws, folder, out, tmp_path, source):
     template = tmp_path / "mine.j2"
     template.write_text(source)
@@ -142,6 +149,7 @@ def test_nothing_is_written_outside_the_folder(tmp_path, name):
         (lambda path: path.unlink(), False, "deleted"),
     ],
 )
+@pytest.mark.slow
 def test_checking_a_saved_report(ws, folder, out, change, holds, state):
     docs = folder({"a.md": REFUNDS, "b.md": "Parking is free."})
     report = ws.research(QUESTION, docs=docs, out=out)

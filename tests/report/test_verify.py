@@ -5,7 +5,7 @@ import pytest
 from research_agent.language.figures import calculate, trace
 from research_agent.settings import Settings
 from research_agent.types import Claim, Evidence, Quote
-from research_agent.verify.claim import Verifier
+from research_agent.verify.claim import ClaimChecker
 
 REFUNDS = {"E1": Evidence(id="E1", source="policy.md", text="Refunds are allowed within 30 days. Fees are not waived.")}
 
@@ -13,7 +13,7 @@ REFUNDS = {"E1": Evidence(id="E1", source="policy.md", text="Refunds are allowed
 @pytest.fixture(scope="module")
 def verifier(tmp_path_factory):
     empty = tmp_path_factory.mktemp("model")
-    return Verifier(Settings(entailment_model=str(empty), cache=tmp_path_factory.mktemp("cache")))
+    return ClaimChecker(Settings(entailment_model=str(empty), cache=tmp_path_factory.mktemp("cache")))
 
 
 def figures_pass(verifier, claim, text, **fields):
@@ -145,7 +145,9 @@ def test_a_calculation_gives_its_result_and_operands(verifier, expression, claim
     sales = Evidence(id="E1", source="a.pdf", text="Sales | 1,200 | 900", caption="$ in millions", is_table=True)
     worked = calculate(expression)
     text = f"{worked.formula} = {worked.result}"
-    result = Evidence(id="E2", kind="calculation", source="", text=text, operands=trace(worked, [sales], question, []))
+    result = Evidence.of_calculation(
+        worked.formula, worked.result, id="E2", operands=trace(worked, [sales], question, [])
+    )
     verdict = verifier.check(Claim(claim, [Quote("E2", text)]), {"E1": sales, "E2": result}, extracted=True)
     assert verdict.supported == passes
 
@@ -154,7 +156,7 @@ def test_a_claim_may_repeat_the_questions_number_that_its_calculation_split(veri
     question, prices = "What do 25 seats cost?", Evidence(id="E1", source="a.md", text="20 seats cost $48, more $36.")
     worked = calculate("20 * 48 + 5 * 36")
     operands = trace(worked, [prices], question, ["5 seats are beyond the first tier."])
-    result = Evidence(id="E2", kind="calculation", source="", text=f"{worked.formula} = 1,140", operands=operands)
+    result = Evidence.of_calculation(worked.formula, "1,140", id="E2", operands=operands)
     claim = Claim("25 seats cost $1,140.", [Quote("E2", "1,140")])
     assert verifier.check(claim, {"E1": prices, "E2": result}, question=question, extracted=True).supported
 
@@ -183,6 +185,7 @@ def test_rules_find_a_changed_meaning(verifier, claim, text, reason):
     assert reason in verdict.reason
 
 
+@pytest.mark.slow
 def test_without_the_model_rules_decide_and_the_verdict_says_so(verifier):
     close = verifier.check_text("A refund is allowed for 30 days.", REFUNDS["E1"].text)
     irrelevant = verifier.check_text("All data is encrypted at rest.", REFUNDS["E1"].text)

@@ -1,90 +1,84 @@
 """Claims as a language model writes them, against the real entailment model. The cases are model-labelled."""
 
+from dataclasses import replace
+
 import pytest
 
-from research_agent.language.figures import calculate, trace
-from research_agent.settings import Settings
-from research_agent.types import Claim, Evidence, Quote
-from research_agent.verify.claim import Verifier
+from research_agent import Workspace
+from research_agent.sandbox import Sandbox
+from research_agent.tools import Context, calculator, query_table, read_file
+from research_agent.types import Claim, Quote
+from research_agent.verify.claim import ClaimChecker
+
+pytestmark = pytest.mark.slow
 
 QUESTION = "What would 25 seats cost us for a year?"
-
-
-def table(source, *lines, **fields):
-    return Evidence(source=source, text="\n".join(lines), is_table=True, columns=lines[0], **fields)
-
-
-EVIDENCE = {
-    "terms": Evidence(
-        source="vendors/northwind/contract.pdf",
-        heading="Termination",
-        text="Either party may terminate this Agreement on sixty (60) days' written notice. "
+FILES = {
+    "terms": (
+        "vendors/northwind/contract.md",
+        "# Termination\n\nEither party may terminate this Agreement on sixty (60) days' written notice. "
         "Prepaid fees are not refundable. The Provider indemnifies the Customer against patent claims.",
     ),
-    "other terms": Evidence(
-        source="vendors/lumen/contract.docx",
-        title="Lumen Master Services Agreement",
-        text="The Customer may cancel at any time by giving 30 days' notice. Data is stored in Frankfurt.",
+    "other terms": (
+        "vendors/lumen/contract.md",
+        "# Lumen Master Services Agreement\n\n"
+        "The Customer may cancel at any time by giving 30 days' notice. Data is stored in Frankfurt.",
     ),
-    "sla": Evidence(
-        source="sla.md",
-        title="Northwind Service Levels",
-        text="The Enterprise plan is our largest. It includes a dedicated account manager. "
+    "sla": (
+        "sla.md",
+        "# Northwind Service Levels\n\nThe Enterprise plan is our largest. It includes a dedicated account manager. "
         "We guarantee 99.9% monthly uptime. Phone support is not available on weekends.",
     ),
-    "prices": table(
-        "vendors/northwind/prices.xlsx",
-        "Plan | Monthly price per seat (USD) | Setup fee (USD) | Storage | SSO",
-        "Starter | 15 | 200 | 10 GB | No",
-        "Pro | 40 | 500 | 100 GB | Yes",
+    "prices": (
+        "vendors/northwind/prices.csv",
+        "Plan,Monthly price per seat (USD),Setup fee (USD),Storage,SSO\nStarter,15,200,10 GB,No\nPro,40,500,100 GB,Yes",
     ),
-    "other prices": table("vendors/lumen/prices.csv", "plan | usd_per_seat_month | min_seats", "Team | 32 | 5"),
-    "sales": table(
-        "ORBIS_2023_10K.pdf",
-        " | 2023 | 2022",
-        "Net sales | 14,694 | 14,544",
-        "Adjusted EBITDA | 2,018 | 2,117",
-        "Capital expenditure | (526) | (527)",
-        caption="($ in millions)",
+    "other prices": ("vendors/lumen/prices.csv", "plan,usd_per_seat_month,min_seats\nTeam,32,5"),
+    "sales": (
+        "ORBIS_2023_10K.md",
+        "($ in millions)\n\n| | 2023 | 2022 |\n| - | - | - |\n| Net sales | 14,694 | 14,544 |\n"
+        "| Adjusted EBITDA | 2,018 | 2,117 |\n| Capital expenditure | (526) | (527) |",
     ),
-    "leave": Evidence(
-        source="취업규칙.md",
-        heading="제12조 연차휴가",
-        text="1년 이상 근무한 직원에게 15일의 유급휴가를 준다. 미사용 연차는 다음 해로 이월되지 않는다.",
+    "leave": (
+        "취업규칙.md",
+        "# 제12조 연차휴가\n\n1년 이상 근무한 직원에게 15일의 유급휴가를 준다. "
+        "미사용 연차는 다음 해로 이월되지 않는다.",
     ),
-    "travel": table(
-        "출장비_규정.docx",
-        "직급 | 숙박비 | 식비",
-        "임원 | 150,000 | 50,000",
-        "사원 | 80,000 | 30,000",
-        caption="(단위: 원)",
-    ),
-    "deal": Evidence(
-        source="news.txt", text="Orbis acquired Halden in March 2021. The RX-200 ships with two batteries."
-    ),
-    "count": table(
-        "tickets.csv",
-        "category | tickets",
-        "billing | 142",
-        "login | 87",
-        kind="query",
-        caption="SELECT category, count(*) AS tickets FROM tickets GROUP BY category ORDER BY tickets DESC",
-    ),
-    "approved": table(
-        "orders.xlsx",
-        "count_star()",
-        "312",
-        kind="query",
-        caption="SELECT count(*) FROM orders WHERE status = 'approved'",
-    ),
+    "travel": ("출장비_규정.csv", '(단위: 원),,\n직급,숙박비,식비\n임원,"150,000","50,000"\n사원,"80,000","30,000"'),
+    "deal": ("news.txt", "Orbis acquired Halden in March 2021. The RX-200 ships with two batteries."),
+    "tickets": ("tickets.csv", "category,agent\n" + "billing,a\n" * 142 + "login,a\n" * 87 + "shipping,a\n" * 9),
+    "orders": ("orders.csv", "status,agent\n" + "approved,a\n" * 312 + "declined,a\n"),
 }
-EVIDENCE = {name: Evidence(**vars(item) | {"id": name}) for name, item in EVIDENCE.items()}
-for name, expression in {"year": "40 * 25 * 12", "change": "(2,018 - 2,117) / 2,117", "gap": "40 - 32"}.items():
-    worked = calculate(expression)
-    operands = trace(worked, list(EVIDENCE.values()), QUESTION, [])
-    EVIDENCE[name] = Evidence(
-        id=name, kind="calculation", source="", text=f"{worked.formula} = {worked.result}", operands=operands
-    )
+BY_CATEGORY = "SELECT category, count(*) AS tickets FROM tickets GROUP BY category"
+QUERIES = {
+    "count": f"{BY_CATEGORY} ORDER BY tickets DESC LIMIT 2",
+    "every count": BY_CATEGORY,
+    "approved": "SELECT count(*) AS approved_orders FROM orders WHERE status = 'approved'",
+}
+SUMS = {"year": "40 * 25 * 12", "change": "(2,018 - 2,117) / 2,117", "gap": "40 - 32"}
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    """Checks a claim against evidence that the real tools made."""
+    docs, evidence = tmp_path_factory.mktemp("docs"), {}
+    for path, text in FILES.values():
+        (docs / path).parent.mkdir(parents=True, exist_ok=True)
+        (docs / path).write_text(text, "utf-8")
+    calls = [
+        *((name, read_file, {"path": path}) for name, (path, _) in list(FILES.items())[:-2]),
+        *((name, query_table, {"sql": sql}) for name, sql in QUERIES.items()),
+        *((name, calculator, {"expression": expression}) for name, expression in SUMS.items()),
+    ]
+    with Workspace(tmp_path_factory.mktemp("home")) as ws:
+        library = ws.library(docs=docs)
+        library.refresh(embed=False)
+        for name, tool, arguments in calls:
+            context = Context(library, ws.settings, Sandbox(docs), QUESTION, None, dict(reversed(evidence.items())))
+            evidence[name] = replace(tool.run(tool.arguments(**arguments), context).evidence[0], id=name)
+        checker = ClaimChecker(ws.settings, library.profiles)
+    return lambda text, *quotes: checker.check(Claim(text, [Quote(*q) for q in quotes]), evidence, question=QUESTION)
+
 
 NOTICE = ("terms", "terminate this Agreement on sixty (60) days' written notice")
 CANCEL = ("other terms", "cancel at any time by giving 30 days' notice")
@@ -123,6 +117,7 @@ TRUE = [
     ("25석의 연간 비용은 12,000달러입니다.", ("year", "12,000")),
     ("There are 142 billing tickets.", ("count", "billing | 142")),
     ("Billing is the most common category, with 142 tickets.", ("count", "billing | 142")),
+    ("Shipping has the least tickets.", ("every count", "shipping | 9")),
     ("312 orders have been approved.", ("approved", "312")),
     ("근속 1년 이상인 직원은 연차 15일을 받습니다.", LEAVE),
     ("사용하지 않은 연차는 이월할 수 없습니다.", ("leave", "미사용 연차는 다음 해로 이월되지 않는다")),
@@ -159,6 +154,7 @@ FALSE = [
     ("Adjusted EBITDA was $2,117 million in 2023 and $2,018 million in 2022.", EBITDA),
     ("The chief executive received a bonus of $12,000.", ("year", "12,000")),
     ("There are 87 billing tickets.", ("count", "billing | 142\nlogin | 87")),
+    ("Login has the least tickets.", ("count", "login | 87")),
     ("312 orders were cancelled.", ("approved", "312")),
     ("미사용 연차는 다음 해로 이월된다.", ("leave", "미사용 연차는 다음 해로 이월되지 않는다")),
     ("사원의 식비는 8만 원입니다.", STAFF),
@@ -167,20 +163,15 @@ FALSE = [
 ]
 
 
-def check(text, *quotes):
-    claim = Claim(text, [Quote(*quote) for quote in quotes])
-    return Verifier(Settings()).check(claim, EVIDENCE, question=QUESTION)
-
-
 @pytest.mark.parametrize("case", TRUE, ids=lambda case: case[0])
-def test_a_true_claim_is_supported(case):
+def test_a_true_claim_is_supported(check, case):
     verdict = check(*case)
     assert (verdict.verdict, verdict.reason) == ("supported", "")
     assert verdict.checks == ("quote", "figures", "support")
 
 
 @pytest.mark.parametrize("case", FALSE, ids=lambda case: case[0])
-def test_a_real_quote_that_does_not_bear_its_claim_out_leaves_it_doubtful(case):
+def test_a_real_quote_that_does_not_bear_its_claim_out_leaves_it_doubtful(check, case):
     verdict = check(*case)
     assert verdict.verdict == "doubtful"
     assert verdict.reason

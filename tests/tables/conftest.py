@@ -106,7 +106,7 @@ def call(ws, folder, out):
     """Runs a tool over these files."""
 
     def run(tool, files, question="", sources=None, evidence=None, settings=None, **arguments):
-        library = ws._library_of(folder(files))
+        library = ws.library(docs=folder(files))
         library.settings = Settings(embed_seconds=0, **settings or {})
         library.refresh()
         context = Context(library, library.settings, Sandbox(out), question, sources, evidence or {})

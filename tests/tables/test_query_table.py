@@ -46,7 +46,7 @@ def test_a_result_is_evidence_and_says_what_was_left_out(call):
         "paid (USD)",
     )
     assert result.hash
-    assert result.locator.startswith("SELECT sum(paid) AS total FROM sales -- Left out")
+    assert result.reference.startswith("SELECT sum(paid) AS total FROM sales -- Left out")
     assert notes.text.splitlines() == [
         "Left out of q1/sales.csv as a total of other rows: row 6.",
         "In q1/sales.csv, paid could not be read in row 4 (“TBD”) and counts as empty there.",
@@ -126,3 +126,21 @@ def test_rows_and_time_are_limited(call):
 def test_an_ambiguous_number_column_is_named(call):
     files = {"w.csv": "item;weight\na;1.250\nb;2.500\n"}
     assert "weight was left as text" in call(query_table, files, sql="SELECT weight FROM w").evidence[1].text
+
+
+@pytest.mark.parametrize(
+    ("ending", "extremes"),
+    [
+        ("", ("most", "least")),
+        ("ORDER BY 2 DESC LIMIT 2", ("most",)),
+        ("ORDER BY total LIMIT 2", ("least",)),
+        ("ORDER BY sum(amount) DESC LIMIT 2", ("most",)),
+        ("ORDER BY town DESC LIMIT 2", ()),
+        ("ORDER BY 2 DESC LIMIT 1 OFFSET 1", ()),
+        ("HAVING sum(amount) > 5", ()),
+    ],
+)
+def test_a_result_knows_which_extremes_it_includes(call, ending, extremes):
+    sql = f"SELECT town, sum(amount) AS total FROM sales GROUP BY town {ending}"
+    result = call(query_table, {"sales.csv": "town,amount\nAyr,4\nBath,9\nCork,7\n"}, sql=sql)
+    assert result.evidence[0].query.extremes == extremes

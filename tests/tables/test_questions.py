@@ -7,6 +7,8 @@ from statistics import median
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def texts(report):
     assert report["rejected"] == []

@@ -1,9 +1,13 @@
 import csv
 from pathlib import Path
 
+import pytest
+
 from benchmarks.themes import agreement, tickets
 from research_agent.settings import Settings
 from research_agent.tables.themes import group_by_theme
+
+pytestmark = pytest.mark.slow
 
 DEMO = Path(__file__).parents[2] / "corpora" / "demo"
 

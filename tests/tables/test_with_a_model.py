@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from provider import Provider, calls, messages
+
+pytestmark = pytest.mark.slow
 
 
 def result_of(request):
@@ -60,3 +63,13 @@ def test_themes_and_their_chart(ask, korean_tickets, out):
     assert report["claims"][0]["verdict"] == "supported"
     assert report["exhibits"][0]["files"] == ["주제별-문의.png"]
     assert (out / "주제별-문의.png").is_file()
+
+
+def test_a_join_no_longer_holds_once_either_table_changes(ask, shared_workspace, folder):
+    docs = folder({"sales.csv": "item,units\npen,4\nink,3\n", "prices.csv": "item,price\npen,2\nink,5\n"})
+    sql = "SELECT sum(units * price) AS revenue FROM sales JOIN prices USING (item)"
+    script = [calls(("query_table", {"sql": sql})), finish("revenue\n23", "revenue\n23")]
+    report = with_model(ask, "What was the revenue?", script, docs=docs)
+    assert [each["state"] for each in shared_workspace.check(report["report"])] == ["unchanged"]
+    folder({"prices.csv": "item,price\npen,2\nink,60\n"})
+    assert [(each["holds"], each["state"]) for each in shared_workspace.check(report["report"])] == [(False, "changed")]

@@ -3,8 +3,11 @@
 import threading
 
 import docx
+import pytest
 from playwright.sync_api import expect
 from provider import Provider, calls
+
+pytestmark = pytest.mark.slow
 
 REFUND = "Customers may request a refund within 30 days of delivery."
 

@@ -4,6 +4,8 @@ import pytest
 from research_agent.errors import ResearchError
 from research_agent.web.server import WebServer
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_route_needs_the_token_and_our_own_host_and_origin(serve):
     site = serve()

@@ -11,6 +11,8 @@ from provider import Provider, calls
 from research_agent.language.text import one_line
 from research_agent.templating import BUILT_IN
 
+pytestmark = pytest.mark.slow
+
 POLICY = "# Refunds\n\nThe refund period is 30 days.\n"
 CITIES = ["Oslo", "Lima", "Cairo", "Perth", "Quito", "Dakar", "Hanoi", "Porto", "Tunis", "Sofia"]
 
@@ -24,7 +26,7 @@ def test_ten_questions_at_once_during_an_ingest_all_finish(serve, folder):
     site = serve(docs)
     folder({f"notes/{n}.txt": f"Parcel {n} left the warehouse on time." for n in range(40)})
     # With this lock held, the ingest reads beside the first questions and embeds beside the last.
-    with FileLock(site.ws._library("docs").corpus.directory / "embed.lock"):
+    with FileLock(site.ws.library("docs").corpus.directory / "embed.lock"):
         site.post("/sync", data={"corpus": "docs"})
         with ThreadPoolExecutor(10) as pool:
             runs = list(pool.map(site.ask, [f"How many desks does the {city} office have?" for city in CITIES]))

@@ -1,4 +1,4 @@
-"""One cell as a number or a date, as people write them."""
+"""What a table cell holds: a number, a date, a unit or a label, as people write them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from research_agent.language.figures import find_figures
@@ -23,6 +24,27 @@ _EITHER_ORDER = re.compile(r"([0-9]{1,2})([-./])([0-9]{1,2})\2([0-9]{4}|(?<=/)[0
 _WEEKDAY = re.compile(r"\([월화수목금토일]\)|^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? ")
 _LONGEST = 40
 
+OPENING_SIGNS = ("$", "€", "£", "¥", "₩", "US$", "($", "$(", "(")
+CLOSING_SIGNS = ("%", ")", ")%", "%)")
+
+# Plainly a quantity, though it may have no exact value: "~5", "12 pts", "(1,234)*".
+_DECORATED = re.compile(
+    r"[-+−–(△▲▼~<>≤≥± ]*(?:US\$|USD|EUR|KRW|[$€£¥₩])?[-−( ]*\.?\d[\d,.' ]*\)? ?"
+    r"(?:%|%p|pts?|bps?|[xKMB]|bn|million|billion|[만억조천백]* ?[원명개건일]?|USD|EUR|KRW|[€¢]|[kcm]?[gm]|[GT]B|days?)"
+    r"\)?\**(?: ?\(\w\))?|\$?\d{1,3}(?:,\d{3})+ [a-z]+\.?"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d ?년?(?: ?\(\w\)|\*+)?")
+_DATE = re.compile(r"\d{4}[-./] ?\d\d?(?:[-./] ?\d\d?\.?)?(?:[ T]\d\d:.*)?|\d\d?[-./]\d\d?[-./]\d{2,4}")
+_PLACEHOLDER = re.compile(
+    r"[$€£]? ?[-–—−]+ ?%?|n/?[am]|n\.[am]\.|tbd|none|null|nan|\*+|#[\w/]+[!?]?|없음|미정", re.IGNORECASE
+)
+_UNIT = re.compile(r"[(\[][^\d()]{1,20}[)\]]|[$€£¥₩%]|USD|EUR|KRW|[kcm]?[gm]|[천만억백]*원|명|개")
+_UNIT_LINE = re.compile(
+    r"\b(?:in|\$|USD) ?(?:US\$ |\$ |USD )?(?:thousands|millions|billions)\b|\$ ?(?:million|billion)|"
+    r"\((?:millions|thousands|billions)|단위 ?[:：]|\bunits? ?:",
+    re.IGNORECASE,
+)
+
 
 class Amount(NamedTuple):
     value: Decimal
@@ -34,6 +56,39 @@ class Moment(NamedTuple):
 
     day_first: datetime | None
     month_first: datetime | None
+
+
+def is_year(cell: str) -> bool:
+    return _YEAR.fullmatch(cell) is not None
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell) is not None
+
+
+@lru_cache(maxsize=16_384)
+def is_figure(cell: str) -> bool:
+    """A quantity. Years and dates are not counted, since they head columns as often as they fill them."""
+    if len(cell) > _LONGEST or is_year(cell) or is_date(cell):
+        return False
+    return _DECORATED.fullmatch(cell) is not None or read_amount(cell) is not None
+
+
+def is_label(cell: str) -> bool:
+    """Whether the cell can name its row: it has letters, and is no quantity or date."""
+    return any(map(str.isalpha, cell)) and not (is_figure(cell) or is_year(cell) or read_moment(cell))
+
+
+def is_placeholder(cell: str) -> bool:
+    return _PLACEHOLDER.fullmatch(cell) is not None
+
+
+def is_unit(cell: str) -> bool:
+    return _UNIT.fullmatch(cell) is not None
+
+
+def is_unit_line(text: str) -> bool:
+    return len(text) <= 160 and _UNIT_LINE.search(text) is not None
 
 
 def is_blank(cell: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from research_agent.language import korean
 from research_agent.language.figures import numerals
 from research_agent.language.figures.dates import find_dates
 from research_agent.language.figures.figure import Figure
@@ -56,10 +57,7 @@ _SCALE = re.compile(
     rf"| ?(?P<letter>(?i:{any_of(SCALE_LETTERS)}))(?![A-Za-z0-9&-])"
 )
 _UNIT_AFTER = re.compile(rf"[+여]?[\s-]?(?P<unit>(?i:{_UNIT}))(?:(?<![A-Za-z])|(?![A-Za-z]))")
-# After a Korean unit comes a particle or an ending; anything else makes it part of another word ("3 주문").
-_KOREAN_TAIL = re.compile(
-    r"[^가-힣]|$|[은는이가을를의에와과도로으만간째씩부까보정입인였예동내안전후치분짜당마대라나며어밖뿐차미초상여제권]"
-)
+_KOREAN_TAIL = re.compile(f"[^가-힣]|$|{korean.AFTER_A_UNIT}")
 _NO_UNIT = re.compile(r"won (?:the|an?|his|her|its|their|by)\b|(?<=(?:19|20)[0-9]{2} )year\b|분의 ?[0-9]")
 _NOUN = re.compile(
     rf"[+여]? ?(?P<counter>{_COUNTER})|\+? (?!(?:was|has|plus|less|versus|across|this|its|does|times)\b)"

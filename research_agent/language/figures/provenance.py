@@ -12,7 +12,8 @@ from research_agent.language.figures.figure import Figure
 from research_agent.language.figures.find import find_figures
 from research_agent.language.figures.notes import read_notes
 from research_agent.language.figures.units import DURATIONS
-from research_agent.language.text import one_line, sentences
+from research_agent.language.sentences import sentences
+from research_agent.language.text import one_line
 from research_agent.types import Evidence, Operand
 
 # Months, weeks and days in a year, hours, minutes, and the powers of ten that change a unit.
@@ -107,12 +108,11 @@ def _converts(number: Number) -> bool:
 def _places(evidence: Evidence, numbers: Sequence[Number]) -> Iterator[_Place]:
     """The evidence's sentences or rows, first those that hold most of the numbers."""
     if evidence.kind == "calculation":
-        result = evidence.text.rpartition(" = ")[2]
-        yield _Place(Operand("", "evidence", evidence.id, evidence.text), find_figures(result), is_result=True)
+        yield _Place(Operand("", "evidence", evidence.id, evidence.text), find_figures(evidence.result), is_result=True)
         return
     notes = read_notes(f"{evidence.context}\n{evidence.text}")
     in_percent = read_notes(evidence.context).percent or "%" in evidence.columns
-    parts = [part for line in evidence.text.splitlines() for part in ([line] if "|" in line else sentences(line))]
+    parts = evidence.text.splitlines() if evidence.is_table else sentences(evidence.text)
     places = [
         _Place(Operand("", "evidence", evidence.id, part), find_figures(part), notes.scales, in_percent=in_percent)
         for part in parts

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from research_agent.language import korean
 from research_agent.language.figures.figure import Figure
 from research_agent.language.figures.notes import Notes
 from research_agent.language.figures.units import CURRENCIES, DOLLARS, convert
@@ -16,7 +17,7 @@ _ABOUT = re.compile(
 )
 _ABOUT_AFTER = re.compile(r" ?(?:가량|정도|내외|안팎|쯤|수준|에 가까|가까이)")
 _ABOVE = re.compile(r"(?i:\b(?:over|more than|above|at least|exceed(?:s|ed|ing)?|in excess of|greater than)) $")
-_ABOVE_AFTER = re.compile(r"\+|[을를이가]? ?(?:이상|넘|초과)| or more")
+_ABOVE_AFTER = re.compile(rf"\+|{korean.PARTICLE}? ?(?:이상|넘|초과)| or more")
 _BELOW = re.compile(r"(?i:\b(?:under|less than|fewer than|below|nearly|almost)) $")
 _BELOW_AFTER = re.compile(r" ?미만")
 _LIMIT = re.compile(r"(?i:\b(?:within|up to|at most|maximum of|minimum of)|최대|최소) $")

@@ -21,7 +21,8 @@ def use_decimal_points(table: Table, *, is_usual: bool) -> list[str]:
     columns = {index: column for index, column in enumerate(zip(*table.rows, strict=True)) if _may_have_commas(column)}
     proven = [index for index, column in columns.items() if _has_decimal_commas(column)]
     if is_usual and not proven:
-        return _doubts(table)
+        table.doubtful_marks = bool(doubts := _doubts(table))
+        return doubts
     for index, column in columns.items():
         is_spaced = not any("," in cell or "." in cell for cell in column) and proven
         if is_usual or is_spaced or index in proven:

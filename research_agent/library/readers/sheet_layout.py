@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from research_agent.language.figures import cells
 from research_agent.library.document import Table
-from research_agent.library.readers import cells
 from research_agent.library.readers.tables import SAMPLE_ROWS, Row, build_table, names_columns
 
 _NOTE = re.compile(r"[※*]|(?:notes?|sources?|주|자료|출처)\s?[:)]|(?:\S+ ){7}", re.IGNORECASE)

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from typing import NamedTuple
 
+from research_agent.language.figures import cells
+from research_agent.language.figures.units import CURRENCIES, DURATIONS
 from research_agent.library.document import Block, Paragraph, Table
-from research_agent.library.readers import cells
 from research_agent.library.readers.outline import paragraph_or_heading
 
 SAMPLE_ROWS = 50
@@ -154,10 +155,10 @@ def _is_form(rows: list[Row], depth: int) -> bool:
 def _starts_with_header(rows: list[Row], expected: bool) -> bool:
     first, body = rows[0], rows[1:SAMPLE_ROWS]
     if not names_columns(first):
-        # "Plan, 10 GB, 50 GB" names columns if words or an empty corner stand over figures.
-        over_figures = [cell for column, cell in enumerate(first.cells) if _share_of_figures(body, column) > 0.8]
-        words = [cell for cell in over_figures if cell and not (cells.is_figure(cell) or cells.is_placeholder(cell))]
-        return _numbers_columns(first) or 2 * len(words) > len(over_figures)
+        # "Plan, 10 GB, 50 GB" names columns if it is unlike the figures under it.
+        of_figures = [column for column in range(len(first.cells)) if _share_of_figures(body, column) > 0.8]
+        names = [column for column in of_figures if _is_unlike(first.cells[column], body, column)]
+        return _numbers_columns(first) or 2 * len(names) > len(of_figures)
     for column, cell in enumerate(first.cells):
         for is_kind in (cells.is_date, cells.is_year):
             if is_kind(cell) and all(is_kind(row.cells[column]) for row in body[:3]):
@@ -170,6 +171,19 @@ def _starts_with_header(rows: list[Row], expected: bool) -> bool:
         return False
     shares = [_share_of_figures(body, column) for column in (0, 1)]
     return max(shares) > 0.8 or (expected and shares[1] == 0)
+
+
+def _is_unlike(head: str, body: list[Row], column: int) -> bool:
+    """Words, or a measure that no figure below has. Accounts put "$" and "%" in a column's first row only."""
+    if not head or cells.is_placeholder(head):
+        return False
+    if not cells.is_figure(head):
+        return True
+    unit = amount.unit if (amount := cells.read_amount(head)) else ""
+    below = {amount.unit for row in body if (amount := cells.read_amount(row.cells[column]))}
+    if unit in DURATIONS:
+        return below.isdisjoint(DURATIONS)
+    return unit not in ("", "%", *CURRENCIES) and below <= {"", "%", *CURRENCIES}
 
 
 def _share_of_figures(rows: list[Row], column: int) -> float:
@@ -223,7 +237,7 @@ def _attach_signs(columns: list[str], body: list[list[str]]) -> None:
     sign_columns = set()
     for row in body[:1000]:
         for column, cell in enumerate(row):
-            if cell in cells.CURRENCY_SIGNS:
+            if cell in cells.OPENING_SIGNS:
                 target = column + 1
             elif cell in cells.CLOSING_SIGNS:
                 target = column - 1
@@ -236,7 +250,7 @@ def _attach_signs(columns: list[str], body: list[list[str]]) -> None:
     for column, target in sorted(sign_columns):
         for row in body:
             pair = (row[column], row[target]) if column < target else (row[target], row[column])
-            if row[column] in cells.CURRENCY_SIGNS + cells.CLOSING_SIGNS or not row[target]:
+            if row[column] in cells.OPENING_SIGNS + cells.CLOSING_SIGNS or not row[target]:
                 row[column], row[target] = "", "".join(pair)
         if columns:
             columns[target] = columns[target] or columns[column]

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from research_agent.language import english, korean
+
 BULLETS = "•◦▪▫■□●○◆◇▶▷►‣⁃∙·ㆍ❍❖➢➤✓✔☐☑☒"
 _LIST_ITEM = re.compile(
     rf"[{BULLETS}※①-⑳㉠-㉻]|[-*+–ㅇ]\s|(?:\(?\d{{1,2}}\)|\d{{1,2}}(?:\.\d{{1,2}})*\.|\(?[A-Za-z]\)|\([ivx]+\)|[a-z]\.|"
@@ -13,15 +15,10 @@ _LIST_ITEM = re.compile(
 )
 _KEY_VALUE = re.compile(r"(?:[^\s:：.,]+ ){0,3}[^\s:：]+ ?(?::\s|：|(?<=[가-힣]):|:$)")
 _STATEMENT_END = re.compile(r"(?:[.!?:。][\"'”’)\]]*|[가-힣](?:함|됨|니다|세요)|있음|없음)$")
-_OPEN_ENDED = re.compile(
-    r"(?:,|\b(?:the|an?|of|to|in|on|at|by|for|from|with|within|and|or|is|are|was|were|be|than|that)|"
-    r"[가-힣](?:[은는을를에]|에서|으로|하고|하며|하여))$"
-)
+_OPEN_ENDED = re.compile(f"(?:,|{english.OPEN_END}|{korean.OPEN_END})$")
 _WIDE = re.compile(r"[가-힣\u3040-\u30ff\u4e00-\u9fff]")
-_KOREAN_TAIL = re.compile(
-    r"(?:[은는을를의에와과로며고다]|에서|에게|으로|니다|습니다|합니다|입니다|부터|까지)(?![가-힣])"
-)
-_KOREAN_WORD_END = re.compile(r"(?:[은는을를의에와과로며고된될한할및등]|[가-힣]{2}[이가도서여게지면나해])$")
+_KOREAN_TAIL = re.compile(korean.WORD_TAIL)
+_KOREAN_WORD_END = re.compile(f"{korean.WORD_END}$")
 _KOREAN_LINE_END = re.compile(r"[가-힣]( ?)\r?\n")
 _SYLLABLE_PAIR = re.compile(r"(?=([가-힣] ?[가-힣]))")
 _BROKEN_WORD = re.compile(r"(?<![a-z])[a-z]++(?:-\r?\n\s*|[\ufffe\x02])[a-z]+")

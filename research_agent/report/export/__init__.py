@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from research_agent.errors import ResearchError, UsageError
-from research_agent.report.export.content import content
+from research_agent.errors import UsageError
 from research_agent.report.export.html import as_html
-from research_agent.report.render import load
-from research_agent.report.view import Json
+from research_agent.report.model import Report
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
 
@@ -18,7 +16,7 @@ MEDIA_TYPES = {
 }
 
 
-def exported(report: Json, folder: Path, to: str, settings: Settings) -> bytes:
+def exported(report: Report, folder: Path, to: str, settings: Settings) -> bytes:
     """The same report always gives the same bytes. `folder` holds its images."""
     if to == "html":
         return as_html(report, folder, settings)
@@ -32,19 +30,10 @@ def exported(report: Json, folder: Path, to: str, settings: Settings) -> bytes:
 def export(path: Path, to: str, settings: Settings) -> Path:
     """Saves the export beside the JSON. An earlier one that differs may hold someone's edits, so it stays."""
     sandbox = Sandbox(path.parent)
-    data = exported(_whole_report(path), sandbox.folder, to, settings)
+    data = exported(Report.load(path), sandbox.folder, to, settings)
     target = sandbox.folder / f"{path.stem}.{to}"
     if not target.exists():
         return sandbox.replace(target.name, data)
     if target.is_file() and target.read_bytes() == data:
         return target
     return sandbox.create(f"{path.stem} copy", [target.suffix], lambda _: [data])
-
-
-def _whole_report(path: Path) -> Json:
-    report = load(path)
-    try:
-        content(report, path.parent)
-    except (KeyError, TypeError, ValueError) as error:
-        raise ResearchError(f"{path} is not a report, or was edited. Give the .json file as it was saved.") from error
-    return report

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from pathlib import Path
 
-import yaml
-
+from research_agent.report.model import Report
 from research_agent.report.view import Json, view
-from research_agent.templating import BUILT_IN
+from research_agent.templating import labels
 
 _UNREAD_LISTED = 30
 _IMAGE_TYPES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
@@ -21,9 +19,9 @@ def showable(text: str) -> str:
     return _UNSHOWABLE.sub("", text)
 
 
-def content(report: Json, folder: Path) -> Json:
+def content(report: Report, folder: Path) -> Json:
     data = view(report)
-    t = data["t"] = _labels(report["language"]) | data["t"]
+    t = data["t"] = labels(report.language, "export/labels.yaml") | data["t"]
     unread = [f"{file['source']}: {file['reason']}" for file in data["unread"]]
     if len(unread) > _UNREAD_LISTED:
         unread[_UNREAD_LISTED:] = [t["more"].format(len(unread) - _UNREAD_LISTED)]
@@ -39,11 +37,6 @@ def content(report: Json, folder: Path) -> Json:
         ],
         "unread": unread,
     }
-
-
-@cache
-def _labels(language: str) -> Json:
-    return dict(yaml.safe_load((BUILT_IN / "export" / "labels.yaml").read_bytes())[language])
 
 
 def _place(reference: Json, t: Json) -> str:

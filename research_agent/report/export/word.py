@@ -19,6 +19,7 @@ from docx.text.paragraph import Paragraph
 from research_agent.language.text import shorten
 from research_agent.report.export.content import content, showable
 from research_agent.report.export.word_styles import TEXT_WIDTH, blank_document, element
+from research_agent.report.model import Report
 from research_agent.report.view import Json
 from research_agent.sandbox import OWN_FILE_MARK
 
@@ -28,7 +29,7 @@ _SHORTEST_COLUMN = 50  # characters
 _SUBJECT_SHARE = 0.19  # of the other columns together
 
 
-def as_docx(report: Json, folder: Path) -> bytes:
+def as_docx(report: Report, folder: Path) -> bytes:
     written = io.BytesIO()
     _Writer(content(report, folder)).write().save(written)
     marked = io.BytesIO()

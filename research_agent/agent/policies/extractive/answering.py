@@ -7,18 +7,19 @@ from dataclasses import dataclass
 
 from research_agent.agent.policies.extractive import parts
 from research_agent.agent.policies.extractive.best import SURE, worth_reporting
-from research_agent.agent.policies.extractive.follow_up import standalone, with_subject
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.follow_up import EACH, standalone, with_subject
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.policies.extractive.ranking import Ranked, Ranker, Topic, Word
 from research_agent.agent.policies.extractive.rivals import rival_answers
 from research_agent.agent.policies.extractive.selection import Selection
 from research_agent.answers.draft import Draft, Section
 from research_agent.answers.statements import Statement
-from research_agent.language.text import language_of, without_particle
-from research_agent.language.tokens import KOREAN_ASKING, STOP_WORDS
+from research_agent.language.english import STOP_WORDS
+from research_agent.language.korean import ASKING, without_particle
+from research_agent.language.names import mentions
+from research_agent.language.text import language_of
 from research_agent.library.facts import FACT_FILES
-from research_agent.library.subjects import mentions
-from research_agent.report.view import labels
+from research_agent.templating import labels
 from research_agent.types import Evidence
 
 _PASSAGES = 8
@@ -58,14 +59,14 @@ class Answering:
             self._words["rank"],
         ]
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         first = [call for topic in self._topics for call in (_search(topic), *_lookup(topic))]
         if not any(map(found.made, first)):
             return first
         hops = [hop.search for topic in self._topics for hop in self._hops(topic, found)]
         return first + hops + [call for topic in self._topics for call in self._second_opinion(topic, found)]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         selection = Selection(self._ranker, found.evidence)
         answer: list[Statement] = []
         further: list[list[Statement]] = []
@@ -89,15 +90,15 @@ class Answering:
 
     def _for_each_subject(self, question: str) -> list[str]:
         """ "What do A and B charge?" is a question about each; so is one about "each vendor"."""
-        owners = self._ranker.owners
-        named = [name for name in owners.names if mentions(question, name)]
-        subjects = named if len(named) > 1 else [] if named else owners.group_in(question)
+        named = self._ranker.profiles.parties_in(question)
+        everyone = list(self._ranker.profiles.parties) if EACH.search(question) else []
+        subjects = named if len(named) > 1 else [] if named else everyone
         return [with_subject(question, named, subject) for subject in subjects] or [question]
 
-    def _ranked(self, topic: Topic, found: Found) -> list[Ranked]:
+    def _ranked(self, topic: Topic, found: Results) -> list[Ranked]:
         return self._ranker.rank(topic, found.documents(_search(topic)))
 
-    def _choose(self, topic: Topic, found: Found, selection: Selection) -> tuple[list[Statement], list[Statement]]:
+    def _choose(self, topic: Topic, found: Results, selection: Selection) -> tuple[list[Statement], list[Statement]]:
         """The statements that answer, and those that add to the answer."""
         facts = [fact for call in _lookup(topic) for fact in self._ranker.rank(topic, found.of(call))]
         statements = worth_reporting(topic, self._ranked(topic, found))
@@ -110,7 +111,7 @@ class Answering:
             return chain, []
         return statements[:1] + chain[1:], [statement for statement in statements[1:] if statement not in chain[1:]]
 
-    def _chain(self, topic: Topic, found: Found) -> list[Statement]:
+    def _chain(self, topic: Topic, found: Results) -> list[Statement]:
         """A statement that names something, and the one about that thing which completes the answer."""
         for hop in self._hops(topic, found):
             passages = [passage for passage in found.of(hop.search) if _is_about(passage, hop, topic)]
@@ -119,12 +120,12 @@ class Answering:
                     return [hop.through.statement, each.statement]
         return []
 
-    def _second_opinion(self, topic: Topic, found: Found) -> list[Ask]:
+    def _second_opinion(self, topic: Topic, found: Results) -> list[Ask]:
         """Searches with the answer's own words, for documents that confirm or contradict its figure."""
         best = [each.statement for each in self._ranked(topic, found)[:1] if each.confidence > 0]
         return [ask("search_documents", query=statement.core, top_k=5) for statement in best if statement.figures]
 
-    def _hops(self, topic: Topic, found: Found) -> list[_Hop]:
+    def _hops(self, topic: Topic, found: Results) -> list[_Hop]:
         """Names in the best statements that may lead to the part of the question that they leave open."""
         hops: dict[str, _Hop] = {}
         for through in self._ranked(topic, found)[:2]:
@@ -153,9 +154,5 @@ def _search(topic: Topic) -> Ask:
 
 def _lookup(topic: Topic) -> list[Ask]:
     """A short question may be just a label."""
-    key = [
-        word
-        for word in KOREAN_ASKING.sub(" ", topic.question).strip(" ?.").split()
-        if word.casefold() not in STOP_WORDS
-    ]
+    key = [word for word in ASKING.sub(" ", topic.question).strip(" ?.").split() if word.casefold() not in STOP_WORDS]
     return [ask("lookup", topic=" ".join([*key[:-1], without_particle(key[-1])]))] if 0 < len(key) <= 3 else []

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.state import State
 from research_agent.answers.draft import Draft
 from research_agent.errors import ToolError
@@ -36,10 +36,10 @@ class Arithmetic:
     plan: Sequence[str]
     question: str
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         return [self.call]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         claims = [Claim(result.text, [Quote(result.id, result.text)]) for result in found.of(self.call)]
         return Draft(claims, gaps=[] if claims else [self.question])
 
@@ -68,7 +68,8 @@ def _last_figure(state: State) -> tuple[str, list[str]] | None:
     for turn in state.turns[-2:-1]:
         for claim in turn.findings.claims[:1] if turn.findings else []:
             given = find_figures(turn.started.question)
-            text = claim.text.rpartition(" = ")[2]
+            cited = [state.evidence[label] for label in turn.findings.quoted[claim.id]] if turn.findings else []
+            text = next((item.result for item in cited if item.text == claim.text and item.result), claim.text)
             amounts = [
                 f
                 for f in find_figures(text)

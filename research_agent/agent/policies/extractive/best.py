@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from research_agent.agent.policies.extractive.ranking import Ranked, Topic
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.names import periods
 from research_agent.language.tokens import terms
-from research_agent.library.names import periods
 
 SURE = 2.0
 

@@ -6,14 +6,14 @@ import re
 from collections import defaultdict
 
 from research_agent.agent.policies.extractive.parts import items
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.policies.extractive.ranking import Ranker
 from research_agent.agent.policies.extractive.selection import Selection
 from research_agent.answers.draft import Draft, Section
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.names import mentions, proper_names
 from research_agent.language.text import language_of
-from research_agent.library.subjects import mentions, proper_names
-from research_agent.report.view import labels
+from research_agent.templating import labels
 
 _FORMS = [
     r"(?:please )?(?:(?:write|give|prepare|make|draft)(?: me| us)? )?(?:an? )?(?:\w+ )?"
@@ -44,10 +44,10 @@ class Briefing:
         self._words = labels(language_of(ranker.context.question))["steps"]
         self.plan = [*(self._words["search"].format(part or "*") for part in self._parts), self._words["rank"]]
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         return [call for part in self._parts for call in self._calls(part)]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         selection = Selection(self._ranker, found.evidence)
         room = self._ranker.context.settings.max_claims
         share = room if len(self._parts) == 1 else min(_FOR_A_PART, max(1, room // len(self._parts)))
@@ -84,7 +84,7 @@ class Briefing:
             [ask("search_documents", query=query, top_k=12 if len(self._parts) == 1 else 8)] if part else []
         )
 
-    def _candidates(self, part: str, found: Found, selection: Selection) -> list[Statement]:
+    def _candidates(self, part: str, found: Results, selection: Selection) -> list[Statement]:
         passages = list(dict.fromkeys(passage for call in self._calls(part) for passage in found.documents(call)))
         merit: dict[Statement, float] = {}
         if part:
@@ -108,12 +108,12 @@ class Briefing:
             taken[key] += 1
         return sorted((s for s in ordered if merit[s] > -50), key=lambda statement: -merit[statement])
 
-    def _by_document(self, statements: list[Statement], found: Found) -> dict[str, list[Statement]]:
-        sections: dict[str, list[Statement]] = {self._ranker.owners.label(s.evidence): [] for s in statements}
+    def _by_document(self, statements: list[Statement], found: Results) -> dict[str, list[Statement]]:
+        sections: dict[str, list[Statement]] = {self._ranker.profiles.label(s.evidence.source): [] for s in statements}
         for statement in sorted(
             statements, key=lambda s: (found.evidence.index(s.evidence), s.evidence.text.find(s.quote))
         ):
-            sections[self._ranker.owners.label(statement.evidence)].append(statement)
+            sections[self._ranker.profiles.label(statement.evidence.source)].append(statement)
         return sections
 
 

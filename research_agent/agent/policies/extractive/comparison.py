@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from research_agent.agent.policies.extractive.briefing import Briefing
 from research_agent.agent.policies.extractive.parts import items
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.policies.extractive.ranking import Ranked, Ranker, Topic
 from research_agent.agent.policies.extractive.selection import Selection
 from research_agent.answers.draft import Draft, Row, Table
 from research_agent.answers.statements import MAX_CHARS, Statement, statements_of
+from research_agent.language.names import mentions
 from research_agent.language.text import language_of
 from research_agent.language.tokens import terms
-from research_agent.library.subjects import mentions
-from research_agent.report.view import labels
+from research_agent.templating import labels
 from research_agent.types import Claim, Quote
 
 _FORMS = [
@@ -52,10 +52,10 @@ class Comparison:
             self._words["rank"]
         ]
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         return [self._search(subject, criterion) for subject in self._subjects for criterion in self._criteria]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         selection = Selection(self._ranker, found.evidence)
         rows = [
             Row(s.name, [self._cell(s, criterion, found, selection) for criterion in self._criteria])
@@ -76,7 +76,7 @@ class Comparison:
         query = criterion if subject.sources else f"{subject.name} {criterion}"
         return ask("search_documents", query=query, top_k=6, sources=subject.sources)
 
-    def _cell(self, subject: _Subject, criterion: str, found: Found, selection: Selection) -> Claim | None:
+    def _cell(self, subject: _Subject, criterion: str, found: Results, selection: Selection) -> Claim | None:
         passages = [
             p
             for p in found.documents(self._search(subject, criterion))
@@ -141,7 +141,7 @@ def recognise(question: str, ranker: Ranker) -> Comparison | Briefing | None:
             listed = re.sub(r" (?:with|to|against) ", " and ", match["subjects"])
             subjects = [re.sub(r"(?i)^the ", "", name) for name in items(listed)]
             if len(subjects) < 2:
-                subjects = ranker.owners.group_in(f"each {listed}")
+                subjects = list(ranker.profiles.parties)
             if len(subjects) > 1 and all(len(name.split()) <= 5 for name in subjects):
                 asked = items(match.groupdict().get("criteria") or "")
                 criteria = [re.sub(r"(?i)^(?:the|their) ", "", criterion) for criterion in asked]

@@ -6,9 +6,14 @@ import re
 from collections.abc import Sequence
 
 from research_agent.agent.policies.extractive.ranking import Ranker
+from research_agent.language.names import mentions, proper_names
 from research_agent.language.text import has_hangul, one_line
-from research_agent.library.subjects import EACH, mentions, proper_names
 
+EACH = re.compile(
+    r"\b(?:each|every|all|which(?=.*\b(?:\w+est|most|least)\b))(?: (?:of|the|our|all|two|three|four|five|\d+))* (\w+)"
+    r"|(?:각|모든|[두세네]|어느(?=.*(?:가장|제일))) ([가-힣]{2})|([가-힣]{2})별",
+    re.IGNORECASE,
+)
 _GOES_ON = re.compile(
     r"^(?:(?:and|also|then)\b,?\s*)?(?:(?:what|how) about\s+)?(?:(?:그럼|그러면|그리고|그렇다면|또),?\s+)?",
     re.IGNORECASE,
@@ -50,7 +55,9 @@ def _resolved(earlier: str, question: str, ranker: Ranker, implied: bool) -> str
             not mentions(f"{earlier} {' '.join(now)}", word.text.rstrip("은는")) for word in ranker.topic(rest).words
         )
         return rest if asks_more else with_subject(earlier, before, " ".join(now))
-    if before and (not implied or _POINTS_BACK.search(question) or all(name in ranker.owners.names for name in before)):
+    if before and (
+        not implied or _POINTS_BACK.search(question) or all(name in ranker.profiles.parties for name in before)
+    ):
         return f"{' '.join(before)}: {rest}"
     if not _POINTS_BACK.search(question):
         return rest
@@ -59,6 +66,6 @@ def _resolved(earlier: str, question: str, ranker: Ranker, implied: bool) -> str
 
 
 def _subjects(question: str, ranker: Ranker) -> list[str]:
-    owners = [name for name in ranker.owners.names if mentions(question, name)]
+    owners = ranker.profiles.parties_in(question)
     alone = len(question.split()) == 1 or ": " in question
     return owners or proper_names(question.partition(": ")[0] if alone else question, first_words=alone)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from research_agent.language.text import has_hangul, sentences
+from research_agent.language.sentences import sentences
+from research_agent.language.text import has_hangul
 
 MAX_PARTS = 6
 

@@ -10,7 +10,7 @@ from research_agent.agent.events import Decided, Event, Spent, Stopped
 from research_agent.agent.policies.extractive import arithmetic, briefing, comparison, tables
 from research_agent.agent.policies.extractive.answering import Answering
 from research_agent.agent.policies.extractive.follow_up import standalone
-from research_agent.agent.policies.extractive.procedure import Ask, Found, Procedure, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Procedure, Results, ask
 from research_agent.agent.policies.extractive.ranking import Ranker
 from research_agent.agent.state import State
 from research_agent.llm import Call, Message
@@ -23,7 +23,7 @@ class ExtractivePolicy:
         self._procedure: Procedure | None = None
 
     def step(self, state: State) -> Event:
-        turn, found = state.turn, Found(state)
+        turn, found = state.turn, Results(state)
         if not turn.stop and any(seen.outcome == "failed" and seen.tool == "search_documents" for seen in turn.results):
             return Stopped("search_failed")  # or it would pass for a lack of evidence
         procedure = self._procedure = self._procedure or self._choose(state)

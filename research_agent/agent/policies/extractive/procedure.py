@@ -26,7 +26,7 @@ def ask(tool: str, **arguments: Any) -> Ask:
     )
 
 
-class Found:
+class Results:
     """What this turn's calls have returned so far."""
 
     def __init__(self, state: State) -> None:
@@ -53,7 +53,7 @@ class Procedure(Protocol):
     @property
     def plan(self) -> Sequence[str]: ...
 
-    def calls(self, found: Found) -> Sequence[Ask]:
+    def calls(self, found: Results) -> Sequence[Ask]:
         """Every call wanted, given what has been found. The research ends when all of them have been made."""
 
-    def draft(self, found: Found) -> Draft: ...
+    def draft(self, found: Results) -> Draft: ...

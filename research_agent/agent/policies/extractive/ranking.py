@@ -9,12 +9,14 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.english import STOP_WORDS
 from research_agent.language.figures import Figure, find_figures
+from research_agent.language.korean import ASKING, without_particle
+from research_agent.language.names import CODE, mentions, periods, proper_names
 from research_agent.language.synonyms import synonyms
-from research_agent.language.text import has_hangul, language_of, without_particle
-from research_agent.language.tokens import KOREAN_ASKING, STOP_WORDS, terms, words
-from research_agent.library.names import periods
-from research_agent.library.subjects import CODE, Owners, is_a_name, mentions, proper_names
+from research_agent.language.text import has_hangul, language_of
+from research_agent.language.tokens import terms, words
+from research_agent.library.profiles import Profiles
 from research_agent.tools import Context
 from research_agent.types import Evidence
 
@@ -63,7 +65,7 @@ class Ranker:
     def __init__(self, context: Context) -> None:
         self.context, self.library = context, context.library
         self.files = context.files()
-        self.owners = Owners(self.files)
+        self.profiles = self.library.profiles
         self.topic = cache(lambda question: Topic(question, self))
         self._judged: dict[tuple[str, str], float] = {}
 
@@ -80,7 +82,7 @@ class Ranker:
                 across = language_of(statement.text) != topic.language
                 candidates.append((prior + 2 * across, prior, coverage, topic.coverage(around), across, statement))
         candidates = sorted(candidates, key=lambda candidate: -candidate[0])[:limit]
-        opinions = self._relevance(topic.question, [_as_read(candidate[-1], self.owners) for candidate in candidates])
+        opinions = self._relevance(topic.question, [_as_read(candidate[-1], self.profiles) for candidate in candidates])
         ranked = []
         for (_, prior, coverage, nearby, across, statement), relevance in zip(candidates, opinions, strict=True):
             words_found = max((2 * coverage + nearby) / 3, 0.35 * across)
@@ -95,10 +97,10 @@ class Ranker:
         return [self._judged[question, text] for text in texts]
 
 
-def _as_read(statement: Statement, owners: Owners) -> str:
+def _as_read(statement: Statement, profiles: Profiles) -> str:
     """A statement as the reranker reads it."""
     evidence = statement.evidence
-    owner = owners.of(evidence.source)
+    owner = profiles.of(evidence.source).subject
     setting = statement.setting if not owner or mentions(statement.setting, owner) else f"{owner} {statement.setting}"
     return f"{setting[-160:]}: {statement.text}" if setting else statement.text
 
@@ -116,14 +118,8 @@ class Topic:
     @cached_property
     def subjects(self) -> dict[str, set[str]]:
         """The parties or products that the question names and that files are named after, with those files."""
-        names = {name.casefold() for name in proper_names(self.question)}
-        owners = {word for folder in self._ranker.owners.folders for word in words(PurePosixPath(folder).name)}
-        named = self._ranker.library.searcher.named_files(self.question)
-        return {
-            word: files
-            for word, files in named.items()
-            if word in owners or (word in names and is_a_name(word, self._ranker.library))
-        }
+        profiles = self._ranker.profiles
+        return {party: set(profiles.parties[party]) for party in profiles.parties_in(self.question)}
 
     @cached_property
     def words(self) -> list[Word]:
@@ -134,7 +130,7 @@ class Topic:
             for term in _stems(used)
         }
         found: dict[frozenset[str], Word] = {}
-        for word in words(KOREAN_ASKING.sub(" ", self.question)):
+        for word in words(ASKING.sub(" ", self.question)):
             stems = frozenset(_stems(word))
             if stems and word not in STOP_WORDS and stems.isdisjoint(terms(" ".join(self.subjects))):
                 rarity = self._ranker.library.searcher.rarity(stems)

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from research_agent.agent.policies.extractive.ranking import Ranker
 from research_agent.answers.statements import Statement
+from research_agent.compare.precedence import leader
 from research_agent.compare.sides import Comparer
 from research_agent.language.text import squeeze
-from research_agent.library.authority import leader
 from research_agent.types import Evidence
 
 _NEAR_DUPLICATE = 0.8
@@ -24,7 +24,7 @@ class Selection:
         return any(self._repeats(statement, used) for used in self._used)
 
     def in_force(self, statement: Statement) -> bool:
-        return self._comparer.standing(statement.evidence.source).in_force
+        return self._comparer.profiles.of(statement.evidence.source).in_force
 
     def take(self, statement: Statement) -> list[Statement]:
         """What to report for this statement: itself, what supersedes it, or each side of an open disagreement."""
@@ -35,7 +35,7 @@ class Selection:
         return self.prevailing(statement)
 
     def prevailing(self, statement: Statement) -> list[Statement]:
-        standing = self._comparer.standing
+        standing = self._comparer.profiles.of
         voices = [
             max(
                 side.statements,
@@ -55,7 +55,10 @@ class Selection:
         return list(filter(self.in_force, voices)) or voices
 
     def _repeats(self, one: Statement, other: Statement) -> bool:
-        if self._comparer.owners.of(one.evidence.source) != self._comparer.owners.of(other.evidence.source):
+        if (
+            self._comparer.profiles.of(one.evidence.source).subject
+            != self._comparer.profiles.of(other.evidence.source).subject
+        ):
             return False  # two parties may use the same words
         if squeeze(one.core) in squeeze(other.text) or squeeze(other.core) in squeeze(one.text):
             return True

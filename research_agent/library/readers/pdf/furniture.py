@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from research_agent.library.readers import cells
+from research_agent.language.figures import cells
 from research_agent.library.readers.pdf.geometry import Line
 
 _PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?(\d{1,4})(?: ?[-–]| ?(?:of|/) ?\d+)?", re.IGNORECASE)

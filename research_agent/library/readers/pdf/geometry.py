@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from research_agent.library.readers import cells
+from research_agent.language.figures import cells
 from research_agent.library.readers.wrapping import BULLETS
 
 _MARKER = re.compile(
@@ -147,7 +147,7 @@ def _without_leader(span: Span) -> Span:
 def _between(left: Span, right: Span, opens_line: bool) -> str | None:
     """What joins two neighbours, or None if they are separate cells."""
     gap, height = right.left - left.right, max(left.height, right.height)
-    if left.text in cells.CURRENCY_SIGNS and (cells.is_figure(right.text) or cells.is_placeholder(right.text)):
+    if left.text in cells.OPENING_SIGNS and (cells.is_figure(right.text) or cells.is_placeholder(right.text)):
         return ""
     if right.text in cells.CLOSING_SIGNS and gap < 2 * height and (left.text[-1].isdigit() or left.text[-1] in ")—-"):
         return ""

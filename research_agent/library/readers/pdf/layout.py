@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from research_agent.language.figures import cells
 from research_agent.library.document import Block, Heading, Table
-from research_agent.library.readers import cells
 from research_agent.library.readers.pdf.columns import regions
 from research_agent.library.readers.pdf.furniture import Furniture
 from research_agent.library.readers.pdf.geometry import FindRules, Line, Span, lines_of
@@ -110,7 +110,9 @@ def _title(lines: list[Line], blocks: list[Block], body_height: float) -> str:
     for above, line in pairwise(lines):
         if line.text.lower().startswith("(exact name of registrant"):  # an SEC filing, whose largest words are its form
             return " ".join([above.text, *[line.text for line in lines if _SEC_FORM.fullmatch(line.text)][:1]])
-    headings = [block.text for block in blocks if isinstance(block, Heading) and "contents" not in block.text.lower()]
+    # A heading that ends the page heads nothing: it is a footer, unless it is all that a cover page has.
+    above_text = blocks[:-1] if any(not isinstance(block, Heading) for block in blocks) else blocks
+    headings = [each.text for each in above_text if isinstance(each, Heading) and "contents" not in each.text.lower()]
     sizes = [
         (max((line.height for line in lines if len(line.text) > 2 and line.text in text), default=0), text)
         for text in headings

@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import pairwise
 from statistics import median_low
 
+from research_agent.language.figures import cells
 from research_agent.library.document import Block, Heading, Paragraph
-from research_agent.library.readers import cells, outline
+from research_agent.library.readers import outline
 from research_agent.library.readers.pdf.geometry import Line
 from research_agent.library.readers.wrapping import (
     Joiner,

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from research_agent.language.figures import cells
 from research_agent.library.document import Table
-from research_agent.library.readers import cells
 from research_agent.library.readers.pdf.geometry import FindRules, Line, Span
 from research_agent.library.readers.pdf.table_header import Column, column_names, nearest_column, overlap
 from research_agent.library.readers.pdf.table_runs import has_figures

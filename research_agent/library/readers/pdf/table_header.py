@@ -6,7 +6,7 @@ import re
 from functools import reduce
 from typing import NamedTuple
 
-from research_agent.library.readers import cells
+from research_agent.language.figures import cells
 from research_agent.library.readers.pdf.geometry import FindRules, Line, Span
 from research_agent.library.readers.wrapping import Joiner
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from research_agent.library.readers import cells
+from research_agent.language.figures import cells
 from research_agent.library.readers.pdf.geometry import Line
 
 _MOST_LOOSE_LINES = 8

@@ -9,8 +9,7 @@ from research_agent.answers.statements import statements_of
 from research_agent.language.tokens import terms
 from research_agent.library.store import StoredFile
 from research_agent.tables.catalog import Catalog, is_sheet
-from research_agent.tools.base import as_evidence
-from research_agent.types import Passage
+from research_agent.types import Evidence, Passage
 
 _HITS, _GLANCED, _OPENED = 40, 30, 12
 
@@ -58,5 +57,5 @@ def prose_coverage(question: str, ranker: Ranker) -> float:
     prose = {file.source for file in ranker.files if not is_sheet(file.source)}
     topic = ranker.topic(question)
     passages = _search(question, ranker, prose, 8) if prose else []
-    statements = [statement for passage in passages for statement in statements_of(as_evidence(passage))]
+    statements = [statement for passage in passages for statement in statements_of(Evidence.of(passage))]
     return max((topic.coverage(topic.held_by(each)) for each in statements if each.figures), default=0)

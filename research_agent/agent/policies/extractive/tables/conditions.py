@@ -15,11 +15,12 @@ from research_agent.agent.policies.extractive.tables.words import Span, Words
 from research_agent.language.figures import Figure, find_figures
 from research_agent.language.figures.notes import read_notes
 from research_agent.language.figures.units import CURRENCIES
+from research_agent.language.negation import yes_or_no
 from research_agent.tables.columns import Column
 from research_agent.tables.sql import identifier, literal
 from research_agent.tables.typed import TypedTable
 
-_MONTH_NAMES = ("January February March April May June July August September October November December").split()  # noqa: SIM905
+_MONTH_NAMES = ("January February March April May June July August September October November December").split()
 _MONTH = re.compile(rf"\b(?:May|(?i:{'|'.join(name for name in _MONTH_NAMES if name != 'May')}|(?<=in )may))\b")
 _QUARTER = re.compile(r"(?:(\d{4})년? ?)?(?:\b[Qq]([1-4])\b|([1-4]) ?분기)(?: (?:of )?(\d{4}))?")
 _YEAR_COLUMN = re.compile(r"(?i:year)|[연년]도")
@@ -110,8 +111,8 @@ class Conditions:
         for mention in list(self.unused):
             column, (start, end) = mention.columns[0], mention.span
             answers = {value.casefold(): value for value in dict.fromkeys(column.values) if value}
-            yes = [value for plain, value in answers.items() if plain in phrases.YES]
-            is_flag = len(mention.columns) == 1 and yes and answers.keys() <= phrases.YES | phrases.NO
+            yes = [value for plain, value in answers.items() if yes_or_no(plain)]
+            is_flag = len(mention.columns) == 1 and yes and None not in map(yes_or_no, answers)
             is_group = phrases.GROUP_BEFORE.search(self._words.text[:start]) or phrases.GROUP_AFTER.match(
                 self._words.text, end
             )

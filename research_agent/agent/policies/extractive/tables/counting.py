@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.policies.extractive.tables.request import Measure, Request
 from research_agent.agent.policies.extractive.tables.sentences import Wording, first_rows, number, result_rows
 from research_agent.answers.draft import Draft, Row, Table
@@ -31,7 +31,7 @@ class Counting:
         self.plan = [self._labels["plan"]["query"].format(request.table.name)]
         self.plan += [self._labels["plan"]["chart"]] if request.chart else []
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         request, results = self._request, found.of(self._query)
         if not request.chart or not results or not results[0].body:
             return [self._query]
@@ -39,7 +39,7 @@ class Counting:
         first = [self._name(request.measures[0])]
         return [self._query, ask("chart", title=self._heading(), kind=kind, evidence=results[0].id, columns=first)]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         for result in found.of(self._query)[:1]:
             return self._groups(result) if self._request.group else Draft(self._figures(result))
         return Draft([], gaps=[self._labels["failed"].format(self._request.table.name)])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.policies.extractive.tables.request import Request
 from research_agent.agent.policies.extractive.tables.sentences import Wording, first_rows, number, result_rows
 from research_agent.answers.draft import Draft
@@ -20,10 +20,10 @@ class Describing:
         self._query = ask("query_table", sql=sql)
         self.plan = [self._labels["plan"]["query"].format(request.table.name)]
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         return [self._query]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         columns = ", ".join(self._request.table.column_names[:40])
         claims = [
             Claim(self._wording.say("description", count=number(cells[0]), columns=columns), [first_rows(result)])

@@ -10,8 +10,9 @@ from typing import Literal
 
 from research_agent.agent.policies.extractive.tables import phrases
 from research_agent.agent.policies.extractive.tables.words import Span, Words
+from research_agent.language.english import STOP_WORDS
 from research_agent.language.text import has_hangul
-from research_agent.language.tokens import STOP_WORDS, terms
+from research_agent.language.tokens import terms
 from research_agent.tables.columns import Column
 from research_agent.tables.typed import TypedTable
 

@@ -103,8 +103,6 @@ BOUND_AFTER = {
     "since": "이후|부터",
     "until": "까지",
 }
-YES = frozenset({"yes", "y", "true", "예", "o", "있음", "포함"})
-NO = frozenset({"no", "n", "false", "아니오", "아니요", "x", "없음", "미포함"})
 ROWS = _phrases("rows?|records?|entries|entry|lines?|items?", r"(?<![가-힣])(?:건|행|내역|항목|기록)")
 # What the rows of any sheet may be called, even where the sheet does not say.
 DOCUMENTS = _phrases(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from research_agent.agent.policies.extractive.procedure import Ask, Found, Procedure
+from research_agent.agent.policies.extractive.procedure import Ask, Procedure, Results
 from research_agent.agent.policies.extractive.ranking import Ranker
 from research_agent.agent.policies.extractive.tables import phrases
 from research_agent.agent.policies.extractive.tables.candidates import candidate_files, prose_coverage
@@ -37,10 +37,10 @@ class WholeTables:
     def plan(self) -> list[str]:
         return list(dict.fromkeys(step for part in self.parts for step in part.plan))
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         return [call for part in self.parts for call in part.calls(found)]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         drafts = [part.draft(found) for part in self.parts]
         return Draft(
             [claim for draft in drafts for claim in draft.answer],

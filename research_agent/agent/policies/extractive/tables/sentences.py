@@ -12,14 +12,14 @@ from research_agent.agent.policies.extractive.tables.request import Measure, Req
 from research_agent.answers.draft import Section
 from research_agent.language.figures.notes import read_notes
 from research_agent.language.figures.units import CURRENCIES
-from research_agent.language.text import one_line, split_cells
+from research_agent.language.text import one_line
 from research_agent.types import Claim, Evidence, Quote
 
 _SIGNS = {"USD": "${}", "EUR": "€{}", "GBP": "£{}", "KRW": "₩{}", "%": "{}%"}
 
 
 def result_rows(result: Evidence) -> list[tuple[Quote, list[str]]]:
-    return [(Quote(result.id, line), split_cells(line)) for line in result.body.splitlines()]
+    return [(Quote(result.id, row.line), row.cells) for row in result.table_rows]
 
 
 def first_rows(result: Evidence, count: int = 1) -> Quote:

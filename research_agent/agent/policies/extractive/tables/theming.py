@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import textwrap
 
-from research_agent.agent.policies.extractive.procedure import Ask, Found, ask
+from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
 from research_agent.agent.policies.extractive.tables.conditions import readable
 from research_agent.agent.policies.extractive.tables.request import Request
 from research_agent.agent.policies.extractive.tables.sentences import Wording, number, result_rows
 from research_agent.answers.draft import Draft, Row, Table
-from research_agent.language.text import split_cells
 from research_agent.tables.wording import table_labels
 from research_agent.types import Claim, Evidence, Quote
 
@@ -25,12 +24,12 @@ class Theming:
         self._heading = self._words["heading"].format(readable(self._column))
         self.plan = [self._labels["plan"]["themes"].format(request.table.name)]
 
-    def calls(self, found: Found) -> list[Ask]:
+    def calls(self, found: Results) -> list[Ask]:
         counts = found.of(self._call)[:1] if self._request.chart else []
         columns = self._words["columns"][1:2]
         return [self._call, *(ask("chart", title=self._heading, evidence=c.id, columns=columns) for c in counts)]
 
-    def draft(self, found: Found) -> Draft:
+    def draft(self, found: Results) -> Draft:
         evidence = found.of(self._call)
         if not evidence:
             return Draft([], gaps=[self._labels["failed"].format(self._request.table.name)])
@@ -60,7 +59,7 @@ class Theming:
 
     def _examples(self, rows: Evidence) -> Claim:
         at = self._request.table.column_names.index(self._column)
-        texts = [split_cells(line)[at] for line in rows.body.splitlines()]
+        texts = [row.cells[at] for row in rows.table_rows]
         starts = [textwrap.wrap(text, _EXAMPLE_CHARS, break_on_hyphens=False)[0] for text in texts]
         shown = [f"“{start}{'' if start == text else ' …'}”" for start, text in zip(starts, texts, strict=True)]
         return Claim(" ".join(shown), [Quote(rows.id, start.replace("|", "\\|")) for start in starts])

@@ -9,17 +9,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from research_agent.language.text import has_hangul, without_particle
-from research_agent.language.tokens import STOP_WORDS, words
+from research_agent.language.english import STOP_WORDS
+from research_agent.language.korean import without_particle
+from research_agent.language.names import periods
+from research_agent.language.text import has_hangul
+from research_agent.language.tokens import words
 
 _PATH_PIECE = re.compile(r"[가-힣]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<![a-z])q[1-4](?!\d)", re.IGNORECASE)
 _CAPITALISED = re.compile(r"(?<![A-Za-z])[A-Z][A-Za-z&]+")
 _ASIDE = re.compile(r"\s*\(.*\)$")
 _SHARING_A_TITLE = 3
 
 
-class Names:
+class FileNames:
     """Files are known by their index in `sources`."""
 
     def __init__(self, sources: Sequence[str], titles: Sequence[str]) -> None:
@@ -110,8 +112,3 @@ class Names:
             if set(parts) - STOP_WORDS and len(files[parts]) <= _SHARING_A_TITLE:
                 index[parts[0]].append((parts, files[parts]))
         return index
-
-
-def periods(text: str) -> set[str]:
-    """The years and quarters that a text names."""
-    return {period.casefold() for period in _PERIOD.findall(text)}

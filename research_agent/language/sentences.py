@@ -1,0 +1,57 @@
+"""Sentences and clauses, and which of them lean on their neighbours."""
+
+import re
+
+from research_agent.language import english, korean
+from research_agent.language.text import has_hangul
+
+_SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]]*\s+|(?<=[가-힣][다요]\.)(?=[가-힣])|\n+")
+_NOT_AN_END = re.compile(rf"(?:\b(?:{english.ABBREVIATION})|^\W*\d+(?:\.\d+)*|^\W*[가-하a-z])\.$")
+_COMPANY_SUFFIX = re.compile(r"\b(?:Inc|Ltd|Co|Corp)\.$")
+_DOTTED_DATE = re.compile(r"\b\d{4}\.(?: ?\d{1,2}\.){0,2}$")
+_CLAUSE_END = re.compile(f"[;:|]|{english.CLAUSE_END}|{korean.CLAUSE_END}")
+_REFERS_BACK = re.compile(f"{english.REFERS_BACK}|{korean.REFERS_BACK}")
+_QUALIFIES = re.compile(f"{english.QUALIFIES}|{korean.QUALIFIES}")
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends. A line break always ends one."""
+    spans, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        if "\n" not in end.group() and _runs_on(text[start : end.start() + 1], text[end.end() : end.end() + 4]):
+            continue
+        spans.append((start, end.end()))
+        start = end.end()
+    spans.append((start, len(text)))
+    return [
+        (end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()))
+        for start, end in spans
+        if text[start:end].strip()
+    ]
+
+
+def _runs_on(before: str, after: str) -> bool:
+    tail = before[-24:]
+    if _COMPANY_SUFFIX.search(tail):
+        return not after.startswith(("The ", "It ", "This", "We "))
+    if _DOTTED_DATE.search(tail) and (after[:1].isdigit() or has_hangul(after)):
+        return True
+    return (after[:1].isascii() and after[:1].islower()) or bool(_NOT_AN_END.search(tail))
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence) if clause.strip()]
+
+
+def refers_back(sentence: str) -> bool:
+    """Whether it cannot be understood without the sentence before it."""
+    return _REFERS_BACK.match(sentence) is not None
+
+
+def qualifies(sentence: str) -> bool:
+    """Whether it is an exception to the sentence before it."""
+    return _QUALIFIES.match(sentence) is not None
