@@ -28,7 +28,7 @@ from research_agent.tools import Tool
 from research_agent.workspace import Workspace
 
 _SHARED = (
-    *("search_documents", "lookup", "read_file", "list_documents", "query_table", "find_themes"),
+    *("search_documents", "find_answer", "lookup", "read_file", "list_documents", "query_table", "find_themes"),
     *("calculator", "word_count", "finish"),
 )
 _SAVING = ("finish", "research")
@@ -152,7 +152,9 @@ class _Connection:
         self._inquiries: dict[Library, AssistedRun] = {}
         self._choosing = threading.Lock()
         allowed = ws.tools(ws.settings)
-        self.tools = {name: allowed[name] for name in _SHARED if name in allowed} | _OwnTools(ws, out).tools
+        self.tools = {
+            name: allowed[name] for name in _SHARED if name in allowed and allowed[name].for_model
+        } | _OwnTools(ws, out).tools
 
     def call(
         self, name: str, given: dict[str, Any], on_update: OnUpdate, cancel: threading.Event

@@ -47,6 +47,7 @@ class Settings(BaseModel):
 
     # The language model
     engine: Literal["auto", "llm", "extractive"] = "auto"
+    reader: Literal["auto", "llm", "local"] = "auto"
     api_key: SecretStr | None = None
     base_url: str | None = None
     model: str | None = None
@@ -130,8 +131,16 @@ class Settings(BaseModel):
             raise error(f"Cannot use {origins.get(name, name)}: {cause}. Correct it (see docs/settings.md).") from None
 
     @property
-    def uses_llm(self) -> bool:
+    def plans_with_llm(self) -> bool:
         return self.engine == "llm" or (self.engine == "auto" and bool(self.api_key or self.base_url))
+
+    @property
+    def reads_with_llm(self) -> bool:
+        return self.reader == "llm" or (self.reader == "auto" and self.plans_with_llm)
+
+    @property
+    def uses_llm(self) -> bool:
+        return self.plans_with_llm or self.reads_with_llm
 
 
 def default_home() -> Path:

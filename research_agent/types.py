@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 EvidenceKind = Literal["document", "calculation", "query", "web", "code"]
 ClaimKind = Literal["fact", "advice"]
+YesNo = Literal["yes", "no"]
 Extreme = Literal["most", "least"]
 
 HEADING_SEPARATOR = " > "

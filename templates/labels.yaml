@@ -15,7 +15,11 @@ en:
   unread: Files not read
   references: References
   about: About this report
-  no_evidence: The documents hold no evidence that answers this question.
+  no_evidence: No answer was found, and no passage came close. The documents may still cover this in other words.
+  only_near: No direct answer was found. These are the closest passages; they may or may not settle the question.
+  nearest: Closest passages
+  yes_no: {"yes": "Yes, as the language model reads it.", "no": "No, as the language model reads it."}
+  chosen_by: The sentences were chosen by {}.
   none_accepted: No statement passed the checks.
   none_yet: No answer had been found by then.
   partial: Partial report
@@ -43,11 +47,21 @@ en:
     undecided: The documents do not say which of these prevails; confirm before relying on either.
   steps:
     search: "Search: {}"
-    follow: Follow the names that turn up
-    rank: Rank sentences and rows, and compare the sources
+    read: "Read: {}"
+    rank: Choose the statements that answer, and compare the sources
+    related: Related
+    changed: "Changed from “{}” to “{}”"
+    added: "Added: “{}”"
+    removed: "Removed: “{}”"
+    shown: "{name}: {shown} of {total} statements are shown."
+    changes_shown: "{} of {} changes are shown."
+    no_changes: No difference was found between the text of {} and of {}.
+    claims_shown: "{} of {} statements are shown. Raise RESEARCH_MAX_CLAIMS for the rest."
+    more_may_match: Only the {} closest passages were read, so the list may be incomplete.
+    read_locally: "The local reader stood in for the language model: {}."
     comparison: Comparison
     too_many: "Not researched, as the question has too many parts: {}"
-    first_files: Only the first {} of {} documents were summarised. Name a topic, or use --source.
+    first_files: Only the first {} of {} documents were read. Name a topic, or use --source.
     not_worked_out: The figures above are quoted, not worked out. A calculation from them needs a language model.
   stops:
     max_steps: the step limit was reached
@@ -92,7 +106,11 @@ ko:
   unread: 읽지 못한 파일
   references: 출처
   about: 보고서 정보
-  no_evidence: 문서에서 이 질문에 답할 근거를 찾지 못했습니다.
+  no_evidence: 답이나 가까운 내용을 찾지 못했습니다. 문서에 다른 표현으로 적혀 있을 수도 있습니다.
+  only_near: 직접적인 답은 찾지 못했습니다. 가장 가까운 내용은 다음과 같으며, 질문의 답이 아닐 수도 있습니다.
+  nearest: 가장 가까운 내용
+  yes_no: {"yes": 예 (언어 모델의 판단), "no": 아니요 (언어 모델의 판단)}
+  chosen_by: "문장을 고른 모델: {}"
   none_accepted: 검증을 통과한 내용이 없습니다.
   none_yet: 중단 시점까지 답을 찾지 못했습니다.
   partial: 부분 보고서
@@ -120,11 +138,21 @@ ko:
     undecided: 어느 쪽이 우선하는지 문서에 나와 있지 않으므로 확인이 필요합니다.
   steps:
     search: "검색: {}"
-    follow: 찾은 이름을 따라 추가 검색
-    rank: 문장과 행의 순위를 매기고 출처를 비교
+    read: "읽기: {}"
+    rank: 답이 되는 문장을 고르고 출처를 비교
+    related: 관련 내용
+    changed: "변경: “{}” → “{}”"
+    added: "추가: “{}”"
+    removed: "삭제: “{}”"
+    shown: "{name}의 문장 {total}개 중 {shown}개만 표시했습니다."
+    changes_shown: "변경 {1}건 중 {0}건만 표시했습니다."
+    no_changes: "{}, {} 두 문서의 본문에서 차이를 찾지 못했습니다."
+    claims_shown: "{1}개 중 {0}개만 표시했습니다. 나머지를 보려면 RESEARCH_MAX_CLAIMS를 늘리세요."
+    more_may_match: 가장 가까운 구절 {}개만 읽었으므로 목록이 완전하지 않을 수 있습니다.
+    read_locally: "언어 모델 대신 로컬 모델이 읽었습니다: {}."
     comparison: 비교
     too_many: "질문 항목이 너무 많아 조사하지 않음: {}"
-    first_files: 문서 {1}개 중 처음 {0}개만 요약했습니다. 주제를 지정하거나 --source를 사용하세요.
+    first_files: 문서 {1}개 중 처음 {0}개만 읽었습니다. 주제를 지정하거나 --source를 사용하세요.
     not_worked_out: 위 수치는 문서에서 인용한 것이며 계산하지 않았습니다. 계산하려면 언어 모델이 필요합니다.
   stops:
     max_steps: 단계 수 한도에 도달했습니다

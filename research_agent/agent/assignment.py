@@ -19,7 +19,7 @@ MAX_QUESTION_CHARS = 2_000
 _KEPT = {
     *("model", "base_url", "api", "tool_protocol", "temperature", "input_price", "output_price", "tools", "allow"),
     *("max_steps", "max_tool_calls", "max_seconds", "max_tokens", "max_cost", "max_claims", "context_tokens"),
-    *TOOL_LIMITS,
+    *("reader", *TOOL_LIMITS),
 }
 
 
@@ -51,7 +51,7 @@ class Assignment:
             corpus=corpus.name,
             folder=str(corpus.folder),
             sources=self.sources,
-            engine="llm" if model else "extractive",
+            engine="llm" if model and settings.plans_with_llm else "extractive",
             model=model[0] if model else None,
             destination=model[1] if model else None,
             out=str(Sandbox(self.out).folder),

@@ -40,7 +40,7 @@ class AssistedRun:
     def use(self, call: Call, question: str, run: Callable[[Context], Result]) -> str:
         with self._one_call:
             chars, evidence = self._settings.tool_output_chars, self._labelled.evidence
-            text, shown, new = show(self._labelled, self._run(question, run), chars, 3 * chars)
+            text, shown, new, _ = show(self._labelled, self._run(question, run), chars, 3 * chars)
             evidence.update((item.id, item) for item in new)
             for label in shown:
                 evidence[label] = evidence.pop(label)
@@ -78,7 +78,7 @@ class AssistedRun:
     def _started(self, question: str) -> Started:
         assignment = Assignment(question, out=self._sandbox.folder)
         started = assignment.started(self.library.corpus, self._settings, ("MCP client", "the MCP client"))
-        return replace(started, settings={})  # the client keeps the bounds
+        return replace(started, engine="llm", settings={})  # the client keeps the bounds
 
 
 def _step(call: Call, observed: Observed) -> list[Event]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from research_agent.answers.draft import Draft
 from research_agent.llm import Message
 from research_agent.report.model import Exhibit, Findings
 from research_agent.tools import Notes
@@ -65,7 +66,10 @@ class Observed:
     findings: Findings | None = None
     report_name: str = ""
     exhibit: Exhibit | None = None
+    draft: Draft | None = None
     cost: float | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
     kind: Literal["observed"] = "observed"
 
 

@@ -30,7 +30,9 @@ def _fruitless_searches(turn: Turn) -> int:
     count = 0
     for step in turn.steps:
         shown = {label for result in step.results for label in result.shown}
-        searched = any(result.tool in ("search_documents", "lookup", "web_search") for result in step.results)
+        searched = any(
+            result.tool in ("search_documents", "find_answer", "lookup", "web_search") for result in step.results
+        )
         count = 0 if shown - seen else count + searched
         seen |= shown
     return count

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from research_agent.agent.state import State, Step
+from research_agent.answers.draft import Draft
+from research_agent.language.text import shorten
 from research_agent.llm import estimate_tokens
 from research_agent.tools import Result
 from research_agent.types import Evidence
@@ -13,22 +16,37 @@ from research_agent.types import Evidence
 _LIKE_A_LABEL = re.compile(r"^\[(?=E\d+\])", re.MULTILINE)
 
 
-def show(state: State, result: Result, max_chars: int, max_tokens: int) -> tuple[str, list[str], list[Evidence]]:
-    """The text, the ids that it shows, and the evidence that is new to the session."""
+class Shown(NamedTuple):
+    text: str
+    shown: list[str]  # the ids in the text
+    new: list[Evidence]  # to the session
+    draft: Draft | None
+
+
+def show(state: State, result: Result, max_chars: int, max_tokens: int) -> Shown:
     known = {_identity(item): item for item in state.evidence.values()}
     in_view = {
         label for step in state.blocks if isinstance(step, Step) for seen in step.results for label in seen.shown
     }
-    remark = fit(result.text, max_chars, max_tokens)
+    new: list[Evidence] = []
+    for found in result.evidence:
+        if _identity(found) not in known:
+            new.append(known.setdefault(_identity(found), replace(found, id=f"E{len(state.evidence) + len(new) + 1}")))
+    labelled = [known[_identity(found)] for found in result.evidence]
+    draft = result.draft and result.draft.relabelled(
+        {a.id: b.id for a, b in zip(result.evidence, labelled, strict=True)}
+    )
+    answering = (
+        [f"[{q.evidence}] {shorten(q.quote, 300)}" for claim in draft.answer for q in claim.citations] if draft else []
+    )
+    remark = fit("\n".join(filter(None, [result.text, *answering])), max_chars, max_tokens)
     chars, tokens = max_chars - len(remark), max_tokens - estimate_tokens(remark)
     parts: list[str] = []
     shown: list[str] = []
-    new: list[Evidence] = []
-    for index, found in enumerate(result.evidence):
-        item = known.get(_identity(found)) or replace(found, id=f"E{len(state.evidence) + len(new) + 1}")
+    for index, item in enumerate(labelled):
         part = f"{_place(item)} (shown above)" if item.id in in_view else describe(item)
         if parts and (len(part) > chars or estimate_tokens(part) > tokens):
-            rest = result.evidence[index:]
+            rest = labelled[index:]
             parts.append(
                 f"[Cut: {len(rest)} more passages, {sum(len(e.text) for e in rest):,} characters. Ask for less.]"
             )
@@ -36,10 +54,9 @@ def show(state: State, result: Result, max_chars: int, max_tokens: int) -> tuple
         parts.append(fit(part, chars, tokens))
         chars, tokens = chars - len(part), tokens - estimate_tokens(part)
         shown.append(item.id)
-        if _identity(found) not in known:
-            known[_identity(found)] = item
-            new.append(item)
-    return "\n\n".join(filter(None, [*parts, remark])), shown, new
+    # A draft may cite what was cut from the text.
+    kept = new if draft else [item for item in new if item.id in shown]
+    return Shown("\n\n".join(filter(None, [*parts, remark])), shown, kept, draft)
 
 
 def describe(evidence: Evidence) -> str:

@@ -31,6 +31,8 @@ def report_of(state: State, library: Library) -> Report:
         rejected=findings.rejected,
         conflicts=findings.conflicts,
         gaps=findings.gaps,
+        nearest=findings.nearest,
+        yes_no=findings.yes_no,
         exhibits=[result.exhibit for result in turn.results if result.exhibit],
         unread=library.unread(started.sources),
         usage=turn.usage.rounded(),

@@ -19,6 +19,7 @@ from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State
 from research_agent.agent.toolbox import Confirm, Toolbox, offered
 from research_agent.agent.updates import OnUpdate, Update, describe
+from research_agent.answers.local_reader import LocalReader
 from research_agent.errors import ResearchError
 from research_agent.library.library import Library
 from research_agent.llm import Model
@@ -85,6 +86,8 @@ class Runner:
             self.library.require(assignment.sources)
         # A first download must not run down the question's clock.
         self.library.searcher.load_models(assignment.question)
+        if not self.settings.reads_with_llm:
+            LocalReader(self.library, self.settings).models_for(assignment.question)
 
     def _loop(
         self, state: State, context: Context, tools: dict[str, Tool], model: Model | None, renderer: Renderer
@@ -94,11 +97,14 @@ class Runner:
             return Saved(renderer.save(report_of(state, self.library), context.sandbox, name).to_json())
 
         budget = Budget(self.settings, state.turn.usage.seconds)
-        specs = [tool.spec for tool in tools.values()] if model else []
+        planner = model if self.settings.plans_with_llm else None
+        specs = [tool.spec for tool in tools.values() if tool.for_model] if planner else []
         prompts = Prompts(
-            context, specs, state.turn.started.created[:10], self.memories, model.context_window if model else None
+            context, specs, state.turn.started.created[:10], self.memories, planner.context_window if planner else None
         )
         extractive = ExtractivePolicy(context, set(tools), budget)
-        policy: Policy = LlmPolicy(model, prompts, budget, self.cancel) if model else extractive
-        toolbox = Toolbox(tools, context, budget, prompts, self.confirm)
+        policy: Policy = LlmPolicy(planner, prompts, budget, self.cancel) if planner else extractive
+        toolbox = Toolbox(
+            tools, context, budget, prompts, self.confirm, model if self.settings.reads_with_llm else None
+        )
         return Loop(self.journal, policy, extractive, toolbox, budget, save_report, self.cancel)

@@ -112,8 +112,8 @@ class State:
     def _observe(self, result: Observed) -> None:
         turn = self.turn
         turn.steps[-1].results.append(result)
-        turn.usage.tool_calls += result.outcome != "skipped" and result.tool != "finish"
-        turn.spend(Spent(steps=0, cost=result.cost))
+        turn.usage.tool_calls += result.outcome != "skipped" and result.tool != "finish" and not turn.stop
+        turn.spend(Spent(0, result.input_tokens, result.output_tokens, result.cost))
         self.evidence.update((item.id, item) for item in result.new)
         for label in result.shown:
             if label in self.evidence:  # not so when a run is read without its session

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import json
+import math
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pydantic import BaseModel
 
 from research_agent.agent.budget import Budget
 from research_agent.agent.events import Observed
+from research_agent.agent.meter import Meter
 from research_agent.agent.observation import show
 from research_agent.agent.prompts import Prompts
-from research_agent.agent.state import State
+from research_agent.agent.state import State, Turn
 from research_agent.errors import ToolError, UsageError
 from research_agent.language.text import shorten
-from research_agent.llm import Call
+from research_agent.llm import Call, Model
 from research_agent.settings import Settings
 from research_agent.tools import ALWAYS_OFFERED, Context, Result, Tool
 
@@ -35,7 +38,9 @@ def offered(tools: Sequence[Tool], settings: Settings) -> dict[str, Tool]:
             raise UsageError(f"There is no tool named {name!r}. Choose from: {', '.join(by_name)}.")
     listed = {*ALWAYS_OFFERED, *settings.allow, *(by_name if settings.tools is None else settings.tools)}
     return {
-        name: tool for name, tool in by_name.items() if name in listed and (name in settings.allow or not tool.opt_in)
+        name: tool if name in listed else replace(tool, for_model=False)
+        for name, tool in by_name.items()
+        if (name in listed or tool.built_on in listed) and (name in settings.allow or not tool.opt_in)
     }
 
 
@@ -49,10 +54,16 @@ class _Attempt:
 
 class Toolbox:
     def __init__(
-        self, tools: dict[str, Tool], context: Context, budget: Budget, prompts: Prompts, confirm: Confirm | None
+        self,
+        tools: dict[str, Tool],
+        context: Context,
+        budget: Budget,
+        prompts: Prompts,
+        confirm: Confirm | None,
+        reading_model: Model | None,
     ) -> None:
         self._tools, self._context, self._budget = tools, context, budget
-        self._prompts, self._confirm = prompts, confirm
+        self._prompts, self._confirm, self._reading_model = prompts, confirm, reading_model
 
     def answer(self, state: State) -> Iterator[Observed]:
         """The pending calls' results, in the order of the calls, so that evidence ids do not depend on timing."""
@@ -62,21 +73,25 @@ class Toolbox:
             yield self._finish(state, turn.pending[0])
             return
         attempts: list[_Attempt] = []
+        meter = Meter(self._reading_model, self._budget, turn) if self._reading_model and not turn.stop else None
         for call in calls:
-            attempts.append(self._attempt(state, call, attempts))
-        seconds = min(self._context.settings.tool_seconds, max(self._budget.seconds_left(turn), _LEAST_SECONDS))
+            attempts.append(self._attempt(state, call, attempts, meter))
+        # Reading what was found is part of writing the report, which the deadline does not cut short.
+        seconds_left = math.inf if turn.stop else max(self._budget.seconds_left(turn), _LEAST_SECONDS)
+        seconds = min(self._context.settings.tool_seconds, seconds_left)
         deadline = time.monotonic() + seconds
         for attempt in attempts:
             observed = self._collect(state, attempt, deadline, seconds)
+            observed = meter.billed(observed) if meter else observed
             if attempt is attempts[-1]:
                 left = {"steps": self._budget.steps_left(turn), "calls": max(0, self._budget.calls_left(turn) - 1)}
                 observed = replace(observed, text=f"{observed.text}\n\n{self._prompts.notice('budget', **left)}")
             yield observed
 
-    def _attempt(self, state: State, call: Call, started: list[_Attempt]) -> _Attempt:
+    def _attempt(self, state: State, call: Call, started: list[_Attempt], meter: Meter | None) -> _Attempt:
         observed = Observed(call_id=call.id, tool=call.name, text="", key=f"{call.name} {call.arguments}")
         turn = state.turn
-        if len(started) >= self._budget.calls_left(turn) or (turn.stop and not turn.handed_over):
+        if not _is_extractive(turn) if turn.stop else len(started) >= self._budget.calls_left(turn):
             return _Attempt(replace(observed, outcome="skipped", text=self._prompts.notice("skipped")))
         earlier = [*turn.results, *(attempt.observed for attempt in started)]
         try:
@@ -85,7 +100,8 @@ class Toolbox:
                 observed, key=f"{tool.name} {json.dumps(arguments.model_dump(mode='json'), sort_keys=True)}"
             )
             # A call that failed may work now: a calculation's number may have been found since.
-            if twin := next((seen for seen in earlier if seen.key == observed.key and seen.outcome == "done"), None):
+            twin = next((seen for seen in earlier if seen.key == observed.key and seen.outcome == "done"), None)
+            if twin and not turn.stop:
                 return _Attempt(
                     replace(observed, outcome="repeated", text=self._prompts.notice("repeated", shown=twin.shown))
                 )
@@ -95,7 +111,9 @@ class Toolbox:
         except ToolError as error:
             return _Attempt(_failed(observed, str(error)))
         context = replace(
-            self._context_for(state), used=Counter(seen.tool for seen in earlier if seen.outcome in ("done", "failed"))
+            self._context_for(state),
+            used=Counter(seen.tool for seen in earlier if seen.outcome in ("done", "failed")),
+            ask_model=partial(meter.ask, call.id) if meter else None,
         )
         return _Attempt(observed, _in_background(lambda: tool.run(arguments, context)))
 
@@ -111,9 +129,8 @@ class Toolbox:
         chars = self._context.settings.tool_output_chars
         # A whole step has to fit in the prompt, however many calls it made.
         calls = sum(call.name != "plan" for call in state.turn.steps[-1].decided.message.calls) or 1
-        reads_text = state.turn.started.engine == "llm" and not state.turn.handed_over
-        tokens = self._prompts.step_tokens(state) // calls if reads_text else 3 * chars
-        text, shown, new = show(state, result, chars, tokens)
+        tokens = 3 * chars if _is_extractive(state.turn) else self._prompts.step_tokens(state) // calls
+        text, shown, new, draft = show(state, result, chars, tokens)
         return replace(
             attempt.observed,
             text=text,
@@ -123,6 +140,7 @@ class Toolbox:
             report_name=result.report_name,
             exhibit=result.exhibit,
             cost=result.cost,
+            draft=draft,
         )
 
     def _finish(self, state: State, call: Call) -> Observed:
@@ -143,8 +161,9 @@ class Toolbox:
         return replace(observed, findings=findings)
 
     def _parse(self, state: State, call: Call) -> tuple[Tool, BaseModel]:
-        if call.name not in self._tools:
-            raise ToolError(f"There is no tool {shorten(call.name, 40)!r}. Use one of: {', '.join(self._tools)}.")
+        usable = [name for name, tool in self._tools.items() if tool.for_model or _is_extractive(state.turn)]
+        if call.name not in usable:
+            raise ToolError(f"There is no tool {shorten(call.name, 40)!r}. Use one of: {', '.join(usable)}.")
         tool = self._tools[call.name]
         try:
             return tool, tool.parse(call.arguments)
@@ -158,8 +177,13 @@ class Toolbox:
             self._context,
             evidence=dict(state.evidence),
             earlier_questions=[turn.started.question for turn in state.turns[:-1]],
-            extractive=state.turn.started.engine == "extractive" or state.turn.handed_over,
+            extractive=_is_extractive(state.turn),
+            is_closing=state.turn.stop is not None,
         )
+
+
+def _is_extractive(turn: Turn) -> bool:
+    return turn.started.engine == "extractive" or turn.handed_over
 
 
 def _failed(observed: Observed, message: str) -> Observed:

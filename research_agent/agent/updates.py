@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from research_agent.agent import events
+from research_agent.answers.draft import Draft
 from research_agent.language.text import one_line, shorten
 from research_agent.llm import Call
 from research_agent.report.model import Usage
@@ -35,7 +36,7 @@ def describe(event: events.Event, usage: Usage) -> Update:
 
 def _words(event: events.Event) -> str:
     match event:
-        case events.Started(engine="extractive"):
+        case events.Started(model=None):
             return f"Engine: extractive; nothing leaves this machine. Corpus: {event.corpus}. Run: {event.run}"
         case events.Started():
             return (
@@ -47,6 +48,9 @@ def _words(event: events.Event) -> str:
             return "Plan: " + " ".join(f"({number}) {step}" for number, step in enumerate(event.notes.plan, 1))
         case events.Observed() if event.findings:
             return f"Checked: {len(event.findings.claims)} accepted, {len(event.findings.rejected)} rejected"
+        case events.Observed(draft=Draft() as draft):
+            state = "answered" if draft.has_claims else "only near passages" if draft.nearest else "nothing found"
+            return f"{event.tool}: {state}"
         case events.Observed(new=[Evidence(kind="calculation") as worked]):
             return f"{event.tool}: {worked.text}"
         case events.Observed() if event.outcome == "done" and event.shown:

@@ -1,8 +1,10 @@
 """What a policy hands in, before any check. The docstrings are read by the model."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import Any, cast
 
-from research_agent.types import Claim, Quote
+from research_agent.types import Claim, Quote, YesNo
 
 
 @dataclass(frozen=True)
@@ -53,3 +55,35 @@ class Draft:
     tables: list[Table] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
+    nearest: list[Quote] = field(default_factory=list)  # the closest passages, shown only if no claim is
+    yes_no: YesNo | None = None
+    is_tentative: bool = False  # a sentence that states the answer should be preferred
+
+    @property
+    def has_claims(self) -> bool:
+        return bool(self.answer or self.tables or any(section.claims for section in self.sections))
+
+    @property
+    def quotes(self) -> list[Quote]:
+        found: list[Quote] = []
+        _with_quotes(self, lambda quote: found.append(quote) or quote)  # type: ignore[func-returns-value]
+        return found
+
+    def relabelled(self, labels: Mapping[str, str]) -> "Draft":
+        """With the ids that the loop has given to the evidence, in place of a tool's own."""
+        return cast(Draft, _with_quotes(self, lambda quote: Quote(labels[quote.evidence], quote.quote)))
+
+    def __add__(self, other: "Draft") -> "Draft":
+        """A yes or no belongs to one question, so it does not survive another's answer."""
+        lists = {name: value + vars(other)[name] for name, value in vars(self).items() if isinstance(value, list)}
+        return Draft(**lists, yes_no=None if self != Draft([]) else other.yes_no)
+
+
+def _with_quotes(part: Any, change: Callable[[Quote], Quote]) -> Any:
+    if isinstance(part, Quote):
+        return change(part)
+    if isinstance(part, list):
+        return [_with_quotes(item, change) for item in part]
+    if is_dataclass(part) and not isinstance(part, type):
+        return replace(part, **{name: _with_quotes(value, change) for name, value in vars(part).items()})
+    return part

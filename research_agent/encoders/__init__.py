@@ -1,4 +1,4 @@
-"""Local embedding and ranking models. Each is loaded once for a process, on first use."""
+"""Local embedding, ranking and span models. Each is loaded once for a process, on first use."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +14,41 @@ from numpy.typing import NDArray
 from research_agent.encoders.cache import Kind, exported, model_identity
 from research_agent.settings import Settings
 
-__all__ = ["EMBEDDERS", "RERANKERS", "Matrix", "cross_encoder", "embedder", "model_identity"]
+__all__ = [
+    "EMBEDDERS",
+    "FORMER_EMBEDDER",
+    "RERANKERS",
+    "Matrix",
+    "cross_encoder",
+    "embedder",
+    "model_identity",
+    "span_model",
+]
 
 Matrix = NDArray[np.float32]
 
-# Keyed by whether Korean is involved.
+# Keyed by whether Korean, Chinese or Japanese is involved.
 EMBEDDERS = {
     False: "sentence-transformers/all-MiniLM-L6-v2",
-    True: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    True: "ibm-granite/granite-embedding-107m-multilingual",
 }
+# The first release's multilingual embedder. Questions go on using its vectors until an ingest replaces them.
+FORMER_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKERS = {False: "cross-encoder/ms-marco-MiniLM-L6-v2", True: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"}
+
+
+class Tokens(NamedTuple):
+    """For each token of a question and a text: its scores as an answer's start and end, and its place in the text."""
+
+    scores: Matrix
+    places: list[tuple[int, int] | None]  # None outside the text; the first token stands for "no answer"
+
+    @classmethod
+    def of(cls, scores: Matrix, encoding: Any) -> Tokens:
+        return cls(
+            scores,
+            [at if part == 1 else None for at, part in zip(encoding.offsets, encoding.sequence_ids, strict=True)],
+        )
 
 
 class Encoder(Protocol):
@@ -34,6 +59,9 @@ class Encoder(Protocol):
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Matrix:
         """A row of raw scores, one for each label, for each pair."""
+
+    def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
+        """Where in each text a span model finds the answer to its question."""
 
 
 _loaded: dict[tuple[Kind, str, str, Path], Encoder] = {}
@@ -46,6 +74,10 @@ def embedder(name: str, settings: Settings) -> Encoder:
 
 def cross_encoder(name: str, settings: Settings) -> Encoder:
     return _load("cross_encoder", name, settings)
+
+
+def span_model(name: str, settings: Settings) -> Encoder:
+    return _load("span_model", name, settings)
 
 
 def _load(kind: Kind, name: str, settings: Settings) -> Encoder:

@@ -14,7 +14,7 @@ from typing import Literal
 
 from research_agent.errors import ResearchError
 
-Kind = Literal["embedder", "cross_encoder"]
+Kind = Literal["embedder", "cross_encoder", "span_model"]
 
 MANIFEST = "manifest.json"
 GRAPH = "model.onnx"

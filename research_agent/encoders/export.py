@@ -46,7 +46,7 @@ class _WholeModel(torch.nn.Module):  # type: ignore[misc]
             features["token_type_ids"] = token_type_ids
         if self.kind == "embedder":
             return self.model(features)["sentence_embedding"]
-        return self.model.model(**features).logits
+        return self.model(features) if self.kind == "span_model" else self.model.model(**features).logits
 
 
 def export(kind: Kind, name: str, folder: Path) -> None:
@@ -110,6 +110,8 @@ def _graphs(kind: Kind, model: Any, folder: Path) -> Iterator[str]:
 def _outputs(kind: Kind, encoder: Encoder) -> Matrix:
     if kind == "cross_encoder":
         return encoder.logits(_PROBES)
+    if kind == "span_model":
+        return np.vstack([found.scores for found in encoder.tokens(_PROBES)])
     queries, documents = zip(*_PROBES, strict=True)
     return np.vstack([encoder.embed(queries, "query"), encoder.embed(documents, "document")])
 

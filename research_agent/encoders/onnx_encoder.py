@@ -13,7 +13,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from research_agent.encoders import Matrix
+from research_agent.encoders import Matrix, Tokens
 from research_agent.encoders.cache import GRAPH, MANIFEST, TOKENIZER
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -47,6 +47,9 @@ class OnnxEncoder:
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Matrix:
         scores = list(self._pool.map(lambda pair: self._run(*pair), pairs))
         return np.array(scores, np.float32).reshape(len(pairs), len(self.labels))
+
+    def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
+        return list(self._pool.map(lambda pair: Tokens.of(self._run(*pair), self._tokenizer.encode(*pair)), pairs))
 
     def _run(self, text: str, second: str | None = None) -> Matrix:
         encoding = self._tokenizer.encode(text, second)

@@ -10,19 +10,38 @@ from typing import Any, Literal
 import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
-from research_agent.encoders import Matrix
+from research_agent.encoders import Matrix, Tokens
 from research_agent.encoders.cache import Kind
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line, shorten
 
 
+class _SpanModel(torch.nn.Module):  # type: ignore[misc]
+    """A question-answering model, in the shape that sentence-transformers gives the others."""
+
+    max_seq_length, default_prompt_name = 512, None
+
+    def __init__(self, name: str, device: str, model_kwargs: dict[str, Any], local_files_only: bool = False) -> None:
+        super().__init__()
+        self.prompts: dict[str, str] = {}
+        self.tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
+        model = AutoModelForQuestionAnswering.from_pretrained(name, local_files_only=local_files_only, **model_kwargs)
+        self.model = model.to(device).eval()
+
+    def forward(self, features: dict[str, Any]) -> Any:
+        found = self.model(**features)
+        return torch.stack([found.start_logits, found.end_logits], -1)
+
+
 class TorchEncoder:
     def __init__(self, kind: Kind, name: str, device: str, **model_options: Any) -> None:
         transformers_logging.disable_progress_bar()
-        self.model = _load(SentenceTransformer if kind == "embedder" else CrossEncoder, name, device, model_options)
-        names = {} if kind == "embedder" else self.model.model.config.id2label
+        loader = {"embedder": SentenceTransformer, "cross_encoder": CrossEncoder, "span_model": _SpanModel}[kind]
+        self.model = _load(loader, name, device, model_options)
+        names = self.model.model.config.id2label if kind == "cross_encoder" else {}
         self.labels = [str(names[index]).lower() for index in sorted(names)]
         self._lock = threading.Lock()  # the tokenizer changes its own settings in each call
 
@@ -35,6 +54,12 @@ class TorchEncoder:
         with self._lock:
             scores = self.model.predict(list(pairs), activation_fn=torch.nn.Identity(), show_progress_bar=False)
         return np.asarray(scores, np.float32).reshape(len(pairs), len(self.labels))
+
+    def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
+        with self._lock, torch.no_grad():
+            inputs = [self.model.tokenizer(*pair, truncation=True, return_tensors="pt") for pair in pairs]
+            scores = [self.model(dict(each.to(self.model.model.device)))[0].float().cpu().numpy() for each in inputs]
+        return [Tokens.of(found, each.encodings[0]) for found, each in zip(scores, inputs, strict=True)]
 
 
 def _load(loader: Any, name: str, device: str, model_options: dict[str, Any]) -> Any:

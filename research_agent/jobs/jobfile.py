@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 # No key or server address: a job file may lie in a shared folder, and must not decide where passages go.
 SETTINGS = (
-    *("engine", "model", "temperature", "input_price", "output_price", "tools", "allow"),
+    *("engine", "reader", "model", "temperature", "input_price", "output_price", "tools", "allow"),
     *("max_steps", "max_tool_calls", "max_seconds", "max_tokens", "max_cost", "max_claims"),
     *TOOL_LIMITS,
 )
@@ -214,7 +214,7 @@ def _job(values: dict[Any, Any], path: Path, file: str, root: Path, ws: Workspac
         **{name: values[name] for name in SETTINGS if values.get(name) is not None},
         "questions": questions,
         "sources": given.sources,
-        "engine": "llm" if settings.uses_llm else "extractive",
+        "engine": "llm" if settings.plans_with_llm else "extractive",
         "model": settings.model if settings.uses_llm else None,
         "template": template and hashlib.sha256(template.read_bytes()).hexdigest(),
     }

@@ -5,11 +5,14 @@ import re
 from research_agent.language import english, korean
 from research_agent.language.text import has_hangul
 
-_SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]]*\s+|(?<=[가-힣][다요]\.)(?=[가-힣])|\n+")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]*\s+|[。！？]\s*|(?<=[가-힣][다요]\.)(?=[가-힣])|\n+")
 _NOT_AN_END = re.compile(rf"(?:\b(?:{english.ABBREVIATION})|^\W*\d+(?:\.\d+)*|^\W*[가-하a-z])\.$")
 _COMPANY_SUFFIX = re.compile(r"\b(?:Inc|Ltd|Co|Corp)\.$")
 _DOTTED_DATE = re.compile(r"\b\d{4}\.(?: ?\d{1,2}\.){0,2}$")
 _CLAUSE_END = re.compile(f"[;:|]|{english.CLAUSE_END}|{korean.CLAUSE_END}")
+_LIST_MARK = re.compile(
+    r"(?:[•▪●◦□○①-⑳]\s*|[-*·ㅇ]\s+|\(?(?:\d{1,2}(?:\.\d+|의\d+)*|[a-z가나다라마바사아]|[ivx]+)[.)]\s+(?!\d+\.))+"
+)
 _REFERS_BACK = re.compile(f"{english.REFERS_BACK}|{korean.REFERS_BACK}")
 _QUALIFIES = re.compile(f"{english.QUALIFIES}|{korean.QUALIFIES}")
 
@@ -47,6 +50,11 @@ def clauses(text: str) -> list[str]:
     return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence) if clause.strip()]
 
 
+def list_mark(line: str) -> str:
+    """The bullet or number that opens the line, with the space after it."""
+    return mark.group() if (mark := _LIST_MARK.match(line)) else ""
+
+
 def refers_back(sentence: str) -> bool:
     """Whether it cannot be understood without the sentence before it."""
     return _REFERS_BACK.match(sentence) is not None
@@ -55,3 +63,11 @@ def refers_back(sentence: str) -> bool:
 def qualifies(sentence: str) -> bool:
     """Whether it is an exception to the sentence before it."""
     return _QUALIFIES.match(sentence) is not None
+
+
+def without_instructions(question: str) -> str:
+    """The question with what leads up to it. Sentences after the last question mark only say how to answer."""
+    parts = sentences(question)
+    last = max((at for at, part in enumerate(parts) if part.endswith(("?", "？"))), default=len(parts))
+    # In speech the circumstances often come last, and a short remark is not padding.
+    return " ".join(parts[: last + 1]) if len(" ".join(parts[last + 1 :]).split()) > 8 else question

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from research_agent.language.text import has_hangul, squeeze
-from research_agent.language.tokens import terms
+from research_agent.language.tokens import terms, words
 
 
 @cache
@@ -38,6 +38,15 @@ def synonyms(query: str) -> dict[str, list[str]]:
         for phrase, others in found.items()
         if not any(phrase != longer and _form(phrase) in _form(longer) for longer in found)
     }
+
+
+def share_said(topic: str, text: str) -> float:
+    """The share of the topic's words that the text has, as they are or as another term for the same thing."""
+    held = set(terms(text))
+    for phrase, others in synonyms(topic).items():
+        held.update(terms(phrase) if says(text, others) else ())
+    asked = [found[0] for word in words(topic) if (found := terms(word))]
+    return sum(term in held for term in asked) / len(asked) if asked else 0
 
 
 def _holds(squeezed: str, stems: str, forms: list[str]) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal
 Language = Literal["en", "ko"]
 
 _KOREAN_WORD = re.compile(r"[가-힣]+")
+_HAN_OR_KANA = re.compile(r"[ぁ-ヿ一-鿿]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------", "\u00ad\u200b\u200c\u200d\ufeff")
@@ -46,6 +47,11 @@ def language_of(text: str) -> Language:
     # Korean writing borrows English names freely, and English writing seldom holds much Hangul.
     korean = len(_KOREAN_WORD.findall(text))
     return "ko" if korean and 2 * korean >= len(_LATIN_WORD.findall(text)) else "en"
+
+
+def is_cjk(text: str) -> bool:
+    """Whether it is Korean, Chinese or Japanese, which the English models cannot read."""
+    return language_of(text) == "ko" or len(_HAN_OR_KANA.findall(text)) > len(_LATIN_WORD.findall(text))
 
 
 def has_hangul(text: str) -> bool:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from research_agent.language.text import nfc
 from research_agent.library.file_names import FileNames
+from research_agent.library.readers import is_sheet
 
 Scores = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -46,6 +47,7 @@ class KeywordIndex:
         file = np.array([place[file_id] for file_id in file_ids.tolist()], np.intp)
         order = np.lexsort((ids, file))
         self.ids, self.file, self.korean = ids[order], file[order], korean[order].astype(bool)
+        self.in_sheet: Mask = np.array(list(map(is_sheet, self.sources)), bool)[self.file]
         self.korean_share = float(self.korean.mean()) if len(ids) else 0.0
         # A "page" is the whole file where it has none.
         self.page = np.cumsum((np.diff(self.file, prepend=-1) != 0) | (np.diff(pages[order], prepend=-1) != 0)) - 1
@@ -53,6 +55,7 @@ class KeywordIndex:
         self._position[self.ids] = np.arange(len(ids))
         self._passage_norm = _length_norm(lengths[order])
         self._page_norm = _length_norm(np.bincount(self.page, lengths[order]))
+        self._counted = int((~self.in_sheet).sum()) + len(np.unique(self.file[self.in_sheet]))
         self._postings: dict[str, tuple[Positions, Positions]] = {}
 
     @cached_property
@@ -84,14 +87,27 @@ class KeywordIndex:
         return found
 
     def rarity(self, db: sqlite3.Connection, term: str) -> float:
-        return _idf(len(self.postings(db, term)[0]), len(self.ids))
+        return self._idf(self.postings(db, term)[0])
+
+    def _idf(self, holding: Positions) -> float:
+        """A sheet counts once, or a word in each of its rows would count for nothing anywhere."""
+        in_sheets = holding[self.in_sheet[holding]]
+        return _idf(len(holding) - len(in_sheets) + len(np.unique(self.file[in_sheets])), self._counted)
+
+    def best_share(self, db: sqlite3.Connection, asked: Sequence[str], allowed: Mask) -> float:
+        """The largest share of these terms, by their rarity, that any one passage holds."""
+        held, total = np.zeros(len(self.ids)), 0.0
+        for term in set(asked):
+            held[self.postings(db, term)[0]] += (rarity := self.rarity(db, term))
+            total += rarity
+        return float(held[allowed].max() / total) if total else 0
 
     def bm25(self, db: sqlite3.Connection, weights: Mapping[str, float]) -> tuple[Scores, Scores]:
         """Each passage's own score, and its page's."""
         passages, pages = np.zeros(len(self.ids)), np.zeros(len(self._page_norm))
         for term, weight in weights.items():
             positions, counts = self.postings(db, term)
-            idf = _idf(len(positions), len(passages))
+            idf = self._idf(positions)
             passages[positions] += weight * idf * counts / (counts + self._passage_norm[positions])
             on_page = np.bincount(self.page[positions], counts, len(pages))
             pages += weight * _idf(int(np.count_nonzero(on_page)), len(pages)) * on_page / (on_page + self._page_norm)

@@ -71,7 +71,7 @@ class Library:
         progress = progress or _silent
         result = self._sync(progress, thorough=True)
         with self._lock("embed"):
-            for done, total in vectors.fill(self.store, self.settings):
+            for done, total in vectors.fill(self.store, self.settings, upgrade=True):
                 progress("Embedding", done, total)
             self._chroma.update(progress)
         return result
@@ -121,7 +121,7 @@ class Library:
         """How many passages have a usable vector, and how many there are."""
         with self.store.read() as db:
             total = db.execute("SELECT count(*) FROM passages").fetchone()[0]
-            usable = vectors.usable(db, vectors.embedder_name(self.settings, vectors.korean_share(db)))
+            usable = vectors.usable(db, vectors.embedder_name(db, self.settings, vectors.korean_share(db)))
             return (total - vectors.missing_count(db) if usable else 0), total
 
     def status(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ import threading
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePosixPath
 from typing import Self
@@ -24,7 +24,8 @@ from typing import Self
 from pydantic import TypeAdapter
 
 from research_agent.errors import UnreadableError
-from research_agent.language.text import language_of
+from research_agent.language.figures.cells import is_label
+from research_agent.language.text import is_cjk
 from research_agent.language.tokens import terms
 from research_agent.library.chunking import passages, text_digest
 from research_agent.library.document import Document
@@ -65,9 +66,20 @@ def unpack(packed: bytes) -> Document:
 
 
 def with_context(passage: Passage) -> str:
-    """The text that models see. It leaves out the file's name, so that a rename embeds nothing again."""
     context = [part for part in (passage.title, *passage.headings) if part not in passage.text]
     return "\n".join([*context, passage.text])
+
+
+def for_models(passage: Passage) -> str:
+    """The text that search's models see. It leaves out the file's name, so that a rename embeds nothing again.
+
+    A table is known by its title and its rows' names: its figures would only crowd those out.
+    """
+    if not passage.is_table or passage.rows:
+        return with_context(passage)
+    rows = [" ".join(cell for cell in row.cells if is_label(cell)) for row in passage.table_rows]
+    lead = passage.text.split("\n")[: passage.lead]
+    return with_context(replace(passage, text="\n".join([*lead, "; ".join(filter(None, rows))])))
 
 
 def _prepare(source: str, document: Document) -> Parsed:
@@ -75,9 +87,9 @@ def _prepare(source: str, document: Document) -> Parsed:
     indexed = []
     for passage in passages(document):
         text = with_context(passage)
-        key = hashlib.sha256(text.encode()).hexdigest()[:32]
+        key = hashlib.sha256(for_models(passage).encode()).hexdigest()[:32]
         keywords = " ".join(name + terms(f"{passage.sheet}\n{text}"))
-        indexed.append(Indexed(passage, keywords, key, language_of(text) == "ko"))
+        indexed.append(Indexed(passage, keywords, key, is_cjk(text)))
     packed = zlib.compress(_document_json().dump_json(document), 1)
     pages = max((block.page for block in document.blocks if block.page), default=None)
     return Parsed(packed, document.title, text_digest(document), pages, document.problems, indexed)

@@ -13,13 +13,14 @@ from dataclasses import replace
 import numpy as np
 
 from research_agent import encoders
+from research_agent.language.sentences import without_instructions
 from research_agent.language.synonyms import synonyms
-from research_agent.language.text import has_hangul, language_of
+from research_agent.language.text import has_hangul, is_cjk
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library import vectors
 from research_agent.library.chroma import Chroma
 from research_agent.library.keywords import KeywordIndex, Mask, Positions, Scores
-from research_agent.library.parsing import with_context
+from research_agent.library.parsing import for_models
 from research_agent.library.similarity import Similarity
 from research_agent.library.store import Store, load_passages, meta
 from research_agent.settings import Settings
@@ -27,8 +28,10 @@ from research_agent.types import Passage
 
 _POOL = 100
 _SYNONYM = 0.4
-# The share of a score that comes from vectors. They are weak in Korean, and all there is across languages.
-_MEANING_IN_ENGLISH, _MEANING_IN_KOREAN, _MEANING_ACROSS = 0.45, 0.1, 0.75
+_INSTRUCTION = 0.5  # the weight of words that only say how to answer
+# The share of a score that comes from vectors: where a passage has all of the query's words, and where none has any.
+_MEANING = {"english": (0.3, 0.8), "multilingual": (0.0, 0.7), "former": (0.1, 0.1)}
+_MEANING_ACROSS = 0.75  # vectors are all there is across languages
 _NAMED_FILE = 0.5
 _NAMED_TITLE = 0.2
 _RERANKED = 10
@@ -49,7 +52,7 @@ class Searcher:
             allowed = index.allowed(sources)
             if not allowed.any():
                 return []
-            scores = self._first_scores(db, index, query, allowed)
+            scores, query = self._first_scores(db, index, query, allowed), without_instructions(query)
             if self._settings.rerank:
                 scores = self._reranked(db, index, query, scores)
             scores = self._with_second_hop(db, index, query, scores)
@@ -65,7 +68,7 @@ class Searcher:
     def relevance(self, query: str, texts: Sequence[str]) -> Scores:
         """The reranker's opinion of each text: above zero, it probably answers the query."""
         scores = np.zeros(len(texts))
-        korean = np.array([has_hangul(query) or language_of(text) == "ko" for text in texts], bool)
+        korean = np.array([has_hangul(query) or is_cjk(query) or is_cjk(text) for text in texts], bool)
         for multilingual in np.unique(korean).tolist():
             chosen = np.flatnonzero(korean == multilingual)
             scores[chosen] = self._reranker(multilingual).logits([(query, texts[i]) for i in chosen.tolist()])[:, -1]
@@ -76,33 +79,23 @@ class Searcher:
         if not others:
             return []
         with self._store.read() as db:
-            name = vectors.embedder_name(self._settings, self.index(db).korean_share)
+            name = vectors.embedder_name(db, self._settings, self.index(db).korean_share)
         embedded = encoders.embedder(name, self._settings).embed([text, *others], "document")
         return list((embedded[1:] @ embedded[0]).tolist())
 
-    def rarity(self, stems: Iterable[str]) -> float:
+    def rarities(self, asked: Iterable[str]) -> dict[str, float]:
         with self._store.read() as db:
-            return max(self.index(db).rarity(db, stem) for stem in stems)
+            return {term: self.index(db).rarity(db, term) for term in asked}
 
     def holds(self, word: str) -> bool:
         """Whether any passage has this word."""
         with self._store.read() as db:
             return all(len(self.index(db).postings(db, term)[0]) for term in terms(word))
 
-    def named_files(self, query: str) -> dict[str, set[str]]:
-        """The query's words that are in folder or file names, each with those files."""
-        with self._store.read() as db:
-            index = self.index(db)
-        return {word: {index.sources[file] for file in files} for word, files in index.names.in_paths(query).items()}
-
-    def titles_in(self, text: str) -> list[str]:
-        with self._store.read() as db:
-            return list(dict.fromkeys(self.index(db).names.titled(text).values()))
-
     def load_models(self, query: str) -> None:
         with self._store.read() as db:
             index = self.index(db)
-            if vectors.usable(db, name := vectors.embedder_name(self._settings, index.korean_share)):
+            if vectors.usable(db, name := vectors.embedder_name(db, self._settings, index.korean_share)):
                 encoders.embedder(name, self._settings)
         for multilingual in {has_hangul(query) or bool(flag) for flag in np.unique(index.korean)}:
             self._reranker(multilingual)
@@ -117,23 +110,30 @@ class Searcher:
         return encoders.cross_encoder(self._settings.rerank_model or encoders.RERANKERS[multilingual], self._settings)
 
     def _first_scores(self, db: sqlite3.Connection, index: KeywordIndex, query: str, allowed: Mask) -> Scores:
-        own, page = index.bm25(db, _weights(query))
+        weights = _weights(query)
+        own, page = index.bm25(db, weights)
+        query = without_instructions(query)
         keywords = np.where(allowed, (own + page) / 2, np.nan)
-        scores = by_keywords = _scaled(keywords)
+        scores = by_keywords = _scaled(keywords, index)
         found = allowed & (own > 0)
-        name = vectors.embedder_name(self._settings, index.korean_share)
+        name = vectors.embedder_name(db, self._settings, index.korean_share)
         if vectors.usable(db, name):
             vector = encoders.embedder(name, self._settings).embed([query], "query")[0]
             cosines = self._similarity.scores(
                 db, index, vector, allowed, _best(np.where(found, keywords, -np.inf), 2 * _POOL)
             )
-            asked_in_korean = language_of(query) == "ko"
-            within = _MEANING_IN_KOREAN if asked_in_korean else _MEANING_IN_ENGLISH
+            asked_in_korean = is_cjk(query)
+            kind = (
+                "english" if not asked_in_korean else "former" if name == encoders.FORMER_EMBEDDER else "multilingual"
+            )
+            least, most = _MEANING[kind]
+            within = most - (most - least) * index.best_share(db, query_terms(query), allowed)
             across = within if name == encoders.EMBEDDERS[False] else _MEANING_ACROSS
             share = np.where(index.korean == asked_in_korean, within, across)
             # A passage with no vector yet stands on its keywords alone.
             mixed = np.fmax(
-                (1 - share) * by_keywords + share * _scaled(cosines), np.where(share > within, by_keywords, -np.inf)
+                (1 - share) * by_keywords + share * _scaled(cosines, index),
+                np.where((index.korean != asked_in_korean) & (across != within), by_keywords, -np.inf),
             )
             scores = np.where(np.isnan(cosines), by_keywords, mixed)
             found |= ~np.isnan(cosines)
@@ -145,7 +145,7 @@ class Searcher:
 
     def _reranked(self, db: sqlite3.Connection, index: KeywordIndex, query: str, scores: Scores) -> Scores:
         best = _varied(index, scores, _RERANKED)[0]
-        opinions = self.relevance(query, [with_context(p) for p in load_passages(db, index.ids[best].tolist())])
+        opinions = self.relevance(query, [for_models(p) for p in load_passages(db, index.ids[best].tolist())])
         scores = scores.copy()
         scores[best] += _RERANKER * (opinions - opinions.min(initial=np.inf))
         return scores
@@ -164,13 +164,21 @@ class Searcher:
 
 
 def _weights(query: str) -> dict[str, float]:
-    others = [phrase for group in synonyms(query).values() for phrase in group]
-    return dict.fromkeys(terms(" ".join(others)), _SYNONYM) | dict.fromkeys(query_terms(query), 1.0)
+    asked = without_instructions(query)
+    others = [phrase for group in synonyms(asked).values() for phrase in group]
+    return (
+        dict.fromkeys(terms(" ".join(others)), _SYNONYM)
+        | dict.fromkeys(query_terms(query), _INSTRUCTION)
+        | dict.fromkeys(query_terms(asked), 1.0)
+    )
 
 
-def _scaled(scores: Scores) -> Scores:
-    """1 for the best, and 0 for the last of the pool."""
-    known = scores[~np.isnan(scores)]
+def _scaled(scores: Scores, index: KeywordIndex) -> Scores:
+    """1 for the best, and 0 for the last of the pool, in which a sheet has only its best passage."""
+    of_sheets = np.full(len(index.sources), np.nan)
+    np.fmax.at(of_sheets, index.file[index.in_sheet], scores[index.in_sheet])
+    known = np.concatenate([scores[~index.in_sheet], of_sheets])
+    known = known[~np.isnan(known)]
     if not len(known):
         return scores
     floor = np.partition(known, -_POOL)[-_POOL] if len(known) >= _POOL else min(known.min(), 0)
@@ -188,10 +196,14 @@ def _varied(index: KeywordIndex, scores: Scores, count: int) -> tuple[Positions,
     """The best passages, with each further one of a page or file marked down, and copies left out."""
     seen: Counter[object] = Counter()
     marked: dict[int, float] = {}
-    for position in _best(scores, max(_POOL, 3 * count)).tolist():
+    pool = max(_POOL, 3 * count)
+    # A sheet of like rows could fill the pool alone, and must not keep the one policy out.
+    outside_sheets = _best(np.where(index.in_sheet, -np.inf, scores), pool).tolist()
+    for position in dict.fromkeys([*_best(scores, pool).tolist(), *outside_sheets]):
         page, file, copy = ("page", index.page[position]), ("file", index.file[position]), index.copy_key(position)
         if not seen[copy]:
-            marked[position] = scores[position] - _SAME_PAGE * min(seen[page], 3) - _SAME_FILE * min(seen[file], 10)
+            repeats = seen[page] if index.in_sheet[position] else min(seen[page], 3)
+            marked[position] = scores[position] - _SAME_PAGE * repeats - _SAME_FILE * min(seen[file], 10)
             seen.update([page, file, copy])
     order = sorted(marked, key=lambda position: -marked[position])[:count]
     return np.array(order, np.intp), np.array([marked[position] for position in order])

@@ -110,6 +110,15 @@ class Store(Database):
             ids = sorted(number for (number,) in rows)
             return load_passages(db, ids[:ends] + ids[ends:][-ends:] if ends else ids)
 
+    def passages_after(self, passage: Passage, count: int = 1) -> list[Passage]:
+        """Those that follow it in its document."""
+        query = """SELECT next.id FROM files f JOIN passages p ON p.file = f.id
+            JOIN passages next ON next.file = f.id AND next.id BETWEEN p.id + 1 AND p.id + ?
+            WHERE source = ? AND json_extract(p.fields, '$.text') = ? ORDER BY next.id LIMIT ?"""
+        with self.read() as db:
+            rows = db.execute(query, [count, passage.source, passage.text, count])
+            return load_passages(db, [number for (number,) in rows])
+
     def apply(self, changes: Iterable[Change], removed: Iterable[str], readers: str) -> None:
         """Each file changes whole or not at all."""
         with self.write() as db:
@@ -190,7 +199,8 @@ def _insert(db: sqlite3.Connection, change: Change, readers: str) -> None:
         fields = {
             k: v for k, v in vars(item.passage).items() if k not in _OF_THE_FILE and (v != _BLANK[k] or k == "text")
         }
-        length = item.terms.count(" ") + 1
+        # Figures do not make a table wordy, and counting them would rank it below any prose that shares its words.
+        length = 1 + sum(not (item.passage.is_table and term[0].isdigit()) for term in item.terms.split()[1:])
         number = db.execute(
             "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
             [

@@ -23,7 +23,7 @@ from research_agent.types import Unread
 Progress = Callable[[str, int, int], None]  # stage, done, total
 
 # Raise this when chunking or keywords change: every file is then indexed again, and unchanged text keeps its vectors.
-_INDEX_VERSION = 2
+_INDEX_VERSION = 3
 _MARK_WITHIN = 4096
 _COMMIT_SECONDS = 0.5
 

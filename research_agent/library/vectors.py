@@ -11,7 +11,7 @@ import numpy as np
 
 from research_agent import encoders
 from research_agent.encoders import Matrix
-from research_agent.library.parsing import with_context
+from research_agent.library.parsing import for_models
 from research_agent.library.store import Store, advance, load_passages, meta
 from research_agent.settings import Settings
 
@@ -25,8 +25,10 @@ def korean_share(db: sqlite3.Connection) -> float:
     return float(db.execute("SELECT coalesce(avg(korean), 0) FROM passages").fetchone()[0])
 
 
-def embedder_name(settings: Settings, korean: float) -> str:
-    return settings.embedding_model or encoders.EMBEDDERS[korean >= _KOREAN_SHARE]
+def embedder_name(db: sqlite3.Connection, settings: Settings, korean: float, *, upgrade: bool = False) -> str:
+    multilingual = korean >= _KOREAN_SHARE
+    keeps_former = multilingual and not upgrade and usable(db, encoders.FORMER_EMBEDDER)
+    return settings.embedding_model or (encoders.FORMER_EMBEDDER if keeps_former else encoders.EMBEDDERS[multilingual])
 
 
 def usable(db: sqlite3.Connection, name: str) -> bool:
@@ -40,10 +42,10 @@ def missing_count(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM passages WHERE vector NOT IN (SELECT key FROM vectors)").fetchone()[0])
 
 
-def fill(store: Store, settings: Settings) -> Iterator[tuple[int, int]]:
+def fill(store: Store, settings: Settings, *, upgrade: bool = False) -> Iterator[tuple[int, int]]:
     """Embeds each distinct text that has no vector, and yields (done, total) as it goes. Stop it at any point."""
     with store.read() as db:
-        name = embedder_name(settings, korean_share(db))
+        name = embedder_name(db, settings, korean_share(db), upgrade=upgrade)
         identity = encoders.model_identity(name)
         replacing = not usable(db, name)
         missing = db.execute(
@@ -69,7 +71,7 @@ def fill(store: Store, settings: Settings) -> Iterator[tuple[int, int]]:
                 for pair in missing[start : start + _BATCH]
                 if db.execute("SELECT 1 FROM passages WHERE id = ? AND vector = ?", pair).fetchone()
             ]
-            texts = [with_context(passage) for passage in load_passages(db, [number for number, _ in batch])]
+            texts = [for_models(passage) for passage in load_passages(db, [number for number, _ in batch])]
         if texts:
             rows = [
                 (key, vector.tobytes()) for (_, key), vector in zip(batch, model.embed(texts, "document"), strict=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import secrets
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -41,6 +42,7 @@ class Model:
         if settings.tool_protocol == "text":
             self._unsupported.add("tools")
         self._connection: Connection | None = None
+        self._connecting = threading.Lock()  # readings run in parallel
         self._listing: list[Json] | None = None
         self._call_ids: set[str] = set()
 
@@ -175,8 +177,8 @@ class Model:
         return self._listing
 
     def _connect(self) -> Connection:
-        if self._connection is None:
-            from research_agent.llm.connection import Connection
+        from research_agent.llm.connection import Connection
 
-            self._connection = Connection(self._endpoint)
-        return self._connection
+        with self._connecting:
+            self._connection = self._connection or Connection(self._endpoint)
+            return self._connection

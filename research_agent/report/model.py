@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 
 from research_agent.errors import ResearchError
 from research_agent.sandbox import OWN_FILE_MARK
-from research_agent.types import Citation, ClaimKind, Unread
+from research_agent.types import Citation, ClaimKind, Unread, YesNo
 
 FORMAT = 1
 
@@ -120,6 +120,8 @@ class Findings:
     rejected: list[Rejected] = field(default_factory=list)
     conflicts: list[CheckedConflict] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
+    nearest: list[Citation] = field(default_factory=list)
+    yes_no: YesNo | None = None
     quoted: dict[str, list[str]] = field(default_factory=dict)  # each claim's evidence ids, for follow-up questions
 
 
@@ -178,6 +180,8 @@ class Report:
     usage: Usage
     method: Method
     paths: dict[str, str]  # names that the disk spells in another Unicode form
+    nearest: list[Citation] = field(default_factory=list)  # the closest passages, where there is no claim
+    yes_no: YesNo | None = None
 
     @property
     def path(self) -> Path:
@@ -221,6 +225,7 @@ class Report:
             yield from ((f"calculation {number}", item.citation) for item in work.inputs if item.citation)
         for exhibit in self.exhibits:
             yield from ((exhibit.kind, citation) for citation in exhibit.citations)
+        yield from (("nearest", citation) for citation in self.nearest)
 
 
 @cache

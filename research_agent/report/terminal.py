@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from research_agent.language.text import shorten
 from research_agent.report.model import Report
 from research_agent.report.view import Json, view
 
 _FINDINGS = 5
+_NEAR_CHARS = 400
 
 
 def terminal_lines(report: Report) -> Iterator[str]:
@@ -17,6 +19,8 @@ def terminal_lines(report: Report) -> Iterator[str]:
         yield f"{t['partial']}: {t['stops'][report.stop_reason]}."
     tables = [section for section in data["sections"] if section["kind"] == "table"]
     others = [] if tables else data["claims"][:_FINDINGS]
+    if report.yes_no:
+        yield t["yes_no"][report.yes_no]
     for claim in data["answer"] or others:
         yield f"{_statement(claim, t)} [{'; '.join(dict.fromkeys(map(_place, claim['citations'])))}]"
     for table in tables:
@@ -26,10 +30,11 @@ def terminal_lines(report: Report) -> Iterator[str]:
                 yield f"{row['subject']}, {column}: {found}"
     if not data["claims"] and not data["conflicts"]:
         yield data["no_answer"]
+        yield from (f"- [{_place(passage)}] {shorten(passage['quote'], _NEAR_CHARS)}" for passage in data["nearest"])
     for conflict in data["conflicts"]:
         positions = [f"{position['value']} [{_place(position['citations'][0])}]" for position in conflict["positions"]]
         yield f"{t['conflicts']}: {' / '.join(positions)}"
-    if data["gaps"] and data["claims"]:
+    if data["gaps"]:
         yield f"{t['gaps']}: {'; '.join(data['gaps'])}"
     if data["unread"]:
         yield f"{t['unread']}: {len(data['unread'])}"

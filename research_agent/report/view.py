@@ -37,13 +37,18 @@ def view(report: Report) -> Json:
             asdict(each) | references.of(each.citations) for each in report.exhibits if each.kind != "web_query"
         ],
         "rejected": [asdict(item) | {"reason": t["failures"][item.check]} for item in report.rejected],
-        "gaps": [] if report.gaps == [report.question] else report.gaps,
-        "no_answer": t[
-            "none_accepted" if report.rejected else "none_yet" if report.status == "partial" else "no_evidence"
-        ],
+        "gaps": [gap for gap in report.gaps if gap != report.question],
+        "no_answer": t[_why_no_answer(report)],
+        "nearest": [asdict(citation) | references.of([citation]) for citation in report.nearest],
         "references": references.listed(),
         "notes": list(_notes(report, t)),
     }
+
+
+def _why_no_answer(report: Report) -> str:
+    if report.rejected:
+        return "none_accepted"
+    return "none_yet" if report.status == "partial" else "only_near" if report.nearest else "no_evidence"
 
 
 def _section(section: Part, claims: dict[str, Json]) -> Json:
@@ -70,6 +75,8 @@ def _notes(report: Report, t: Json) -> Iterator[str]:
     yield searched + (f" {t['limited'].format(', '.join(method.sources))}" if method.sources else "")
     if claims:
         yield t["written_by"][method.written_by].format(report.model)
+        if report.engine == "extractive" and usage.output_tokens:
+            yield t["chosen_by"].format(report.model)
         yield t["checked"]
         if method.written_by == "llm":
             doubtful = sum(claim.verdict == "doubtful" for claim in claims)
@@ -80,9 +87,9 @@ def _notes(report: Report, t: Json) -> Iterator[str]:
     if method.embedded < method.passages:
         yield t["vectors"].format(method.embedded, method.passages)
     spent = t["usage"].format(**asdict(usage))
-    if report.engine == "llm":
-        if method.plan:
-            yield t["plan"].format(" → ".join(method.plan))
+    if report.engine == "llm" and method.plan:
+        yield t["plan"].format(" → ".join(method.plan))
+    if report.model:
         cost = t["unknown"] if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
         spent += f"; {t['tokens'].format(usage.input_tokens + usage.output_tokens, cost)}"
     yield spent

@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import PurePosixPath
 
 from research_agent.errors import ToolError
 from research_agent.language.text import nfc, shorten, squeeze
+from research_agent.language.tokens import terms
 from research_agent.library.document import Table
 from research_agent.library.library import Library
+from research_agent.library.readers import is_sheet
 from research_agent.library.store import StoredFile
 from research_agent.tables.typed import TypedTable
 from research_agent.types import Passage
 
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_LISTED = 12
-
-
-def is_sheet(source: str) -> bool:
-    return source.lower().endswith(_SHEETS)
+_LISTED, _GLANCED, _HITS = 12, 30, 40
 
 
 class Catalog:
     def __init__(self, library: Library, files: Sequence[StoredFile]) -> None:
         self._library, self._files = library, files
         self.sheets = [file for file in files if is_sheet(file.source)]
+        self.is_all_sheets = len(self.sheets) == len(files)
         self._unpacked: dict[str, list[TypedTable]] = {}
 
     def tables_of(self, file: StoredFile) -> list[TypedTable]:
@@ -60,6 +58,28 @@ class Catalog:
     def heads(self, file: StoredFile) -> list[Passage]:
         """A file's first and last rows under their columns, without unpacking it."""
         return [passage for passage in self._library.store.passages_of(file.source, ends=1) if passage.is_table]
+
+    def likeliest(self, question: str, content: Set[str], *, or_any: bool) -> list[StoredFile]:
+        """From the index alone: sheets whose name or columns have one of these terms, or whose rows have half.
+
+        With `or_any`, the other sheets follow, if they are few. Of identical files, one is given.
+        """
+        sheets = {file.source: file for file in self.sheets}
+        are_few = len(sheets) <= _GLANCED
+        # Each pattern is matched against every file, so a few stand for many.
+        patterns = sorted(sheets if are_few else {f"*.{source.rpartition('.')[2]}" for source in sheets})
+        passages = self._library.searcher.by_keywords(question, _HITS, patterns) if sheets else []
+        passages += [head for file in self.sheets if are_few for head in self.heads(file)]
+        scores = {}
+        for source in dict.fromkeys(passage.source for passage in passages if passage.source in sheets):
+            found = [passage for passage in passages if passage.source == source]
+            names = " ".join([source, *(f"{passage.sheet} {passage.columns}" for passage in found)])
+            named = content & set(terms(names.replace("_", " ")))
+            present = named | content & set(terms(" ".join(passage.text for passage in found)))
+            if named or 0 < len(content) <= 2 * len(present) or (or_any and are_few):
+                scores[source] = len(named) + len(present)
+        best = sorted(scores, key=lambda source: -scores[source])
+        return list({sheets[source].digest: sheets[source] for source in reversed(best)}.values())[::-1]
 
     def outline(self) -> str:
         if not self.sheets:

@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
     r"(?i:(?:^|[\W_])(?:id|no|num|number|code|sku|zip|postcode|phone|tel|isbn|ref)\.?$)|#$|[a-z]I[Dd]$|(?:번호|코드|사번|학번)$"
 )
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+_MONTH = re.compile(r"(?:19|20)\d\d[-./] ?(?:0[1-9]|1[0-2])")  # statistics give 2019.10 for October
 _EITHER_MARK = re.compile(r"\D*[1-9][0-9]{0,2}[.,][0-9]{3}\D*")
 _READABLE = 0.6  # of a column's filled cells, for it to have a type
 _SAMPLE = 200
@@ -51,6 +52,9 @@ class Column:
 def typed_column(name: str, cells: Sequence[str], rows: Sequence[int], *, doubtful_marks: bool = False) -> Column:
     """`doubtful_marks` says that the reader could not tell whether this file's 1.250 is a thousand."""
     filled = Counter(cell for cell in cells if not is_blank(cell))
+    if len(filled) > 2 and all(map(_MONTH.fullmatch, filled)):
+        months = [f"{cell[:4]}-{cell[-2:]}-01" if cell in filled else None for cell in cells]
+        return Column(name, "date", "DATE", months, "month")
     if moments := _read_most(filled, read_moment):
         return _dates(name, cells, rows, moments)
     if _IDENTIFIER.search(name) or any(map(_CODE.fullmatch, filled)):

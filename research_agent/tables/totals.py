@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -26,6 +27,7 @@ def summary_rows(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
     always_filled = [
         at for at, cells in enumerate(zip(*plain, strict=True)) if sum(map(bool, cells)) >= 0.9 * len(cells)
     ]
+    uses = Counter(labelled.values())
     totals: list[int] = []
     doubtful: list[int] = []
     for index, label in labelled.items():
@@ -33,9 +35,11 @@ def summary_rows(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
         is_thin = not all(row[at] for at in always_filled)
         only_figures = all(not cell or cell == label or read_amount(cell) for cell in row)
         signs = is_thin + only_figures + bool(_ONLY_THE_WORD.fullmatch(label))
-        if signs > 1 or (signs and _adds_up(rows, index, totals)):
+        # A full row among the records, whose label may be a rating such as "Average", has to add up.
+        is_a_record = not is_thin and (0 < index < len(rows) - 1 or uses[label] > 1)
+        if (signs > 1 and not is_a_record) or (signs and _adds_up(rows, index, totals)):
             totals.append(index)
-        elif signs:
+        elif signs and uses[label] == 1:
             doubtful.append(index)
     last = len(rows) - 1
     if last > 1 and last not in labelled and _is_unlabelled(rows, always_filled) and _adds_up(rows, last, totals):

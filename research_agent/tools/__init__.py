@@ -1,8 +1,11 @@
 """What a policy can call."""
 
+from research_agent.tools.ask_table import ask_table
 from research_agent.tools.base import Context, Notes, Result, Tool
 from research_agent.tools.calculator import calculator
 from research_agent.tools.chart import chart
+from research_agent.tools.compare_editions import compare_editions
+from research_agent.tools.find_answer import find_answer
 from research_agent.tools.find_themes import find_themes
 from research_agent.tools.finish import finish
 from research_agent.tools.generate_image import generate_image
@@ -11,10 +14,12 @@ from research_agent.tools.lookup import lookup
 from research_agent.tools.plan import plan
 from research_agent.tools.query_table import query_table
 from research_agent.tools.read_file import read_file
+from research_agent.tools.read_part import read_part
 from research_agent.tools.recall import recall
 from research_agent.tools.run_python import run_python
 from research_agent.tools.save_report import save_report
 from research_agent.tools.search_documents import search_documents
+from research_agent.tools.summarise import find_term, summarise
 from research_agent.tools.web_search import web_search
 from research_agent.tools.word_count import word_count
 
@@ -23,6 +28,7 @@ __all__ = ["ALWAYS_OFFERED", "BUILT_IN", "Context", "Notes", "Result", "Tool"]
 BUILT_IN = (
     plan,
     search_documents,
+    find_answer,
     lookup,
     read_file,
     list_documents,
@@ -35,6 +41,11 @@ BUILT_IN = (
     web_search,
     run_python,
     generate_image,
+    ask_table,
+    summarise,
+    find_term,
+    read_part,
+    compare_editions,
     save_report,
     finish,
 )

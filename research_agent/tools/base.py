@@ -5,22 +5,25 @@ from __future__ import annotations
 import inspect
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from research_agent.answers.draft import Draft
+from research_agent.answers.llm_reader import AskModel
 from research_agent.errors import ResearchError, ToolError, UsageError
-from research_agent.language.text import one_line, shorten
+from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
 from research_agent.llm import ToolSpec
 from research_agent.report.model import Exhibit, Findings
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
-from research_agent.types import Evidence
+from research_agent.templating import labels
+from research_agent.types import Evidence, Passage
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,17 @@ class Context:
     earlier_questions: Sequence[str] = ()
     used: Mapping[str, int] = field(default_factory=dict)  # how often each tool has been started before this call
     extractive: bool = False
+    is_closing: bool = False  # the search is over, and only the evidence so far may be read
+    ask_model: AskModel | None = None  # within the run's budget; only where the language model is the reader
+
+    @property
+    def words(self) -> dict[str, str]:
+        """What tools and plans say in a report, in the question's language."""
+        return dict(labels(language_of(self.question))["steps"])
+
+    def within(self, patterns: Sequence[str] | None) -> Sequence[str] | None:
+        """What a search may cover."""
+        return [file.source for file in self.files(patterns)] if patterns else self.sources
 
     def files(self, patterns: Sequence[str] | None = None) -> list[StoredFile]:
         """The documents that the patterns name, among those the user allowed."""
@@ -67,7 +81,29 @@ class Result:
     findings: Findings | None = None
     report_name: str = ""
     exhibit: Exhibit | None = None
+    draft: Draft | None = None  # what it would put in a report, citing the evidence by the tool's own ids
     cost: float | None = None  # US dollars that the call spent
+
+
+class Gathered:
+    """One call's evidence, under ids of its own until the loop labels it."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, str, str], Evidence] = {}
+
+    def add(self, passages: Iterable[Passage]) -> list[Evidence]:
+        return [
+            self._found.setdefault(
+                (each.source, each.locator, each.text), replace(Evidence.of(each), id=f"P{len(self._found)}")
+            )
+            for each in passages
+        ]
+
+    def result(self, draft: Draft, *, also: Iterable[Evidence] = (), text: str = "") -> Result:
+        """The evidence that the draft cites, and whatever else the checks should set it against."""
+        by_id = {item.id: item for item in self._found.values()}
+        evidence = dict.fromkeys([*(by_id[quote.evidence] for quote in draft.quotes), *also])
+        return Result(text, list(evidence), draft=draft)
 
 
 @dataclass(frozen=True)
@@ -75,6 +111,8 @@ class Tool:
     function: Callable[..., Any]
     side_effects: bool = False  # needs the user's confirmation, or `--allow`
     opt_in: bool = False  # not even offered without `--allow`
+    built_on: str = ""  # whoever allows that tool allows the extractive policy this one
+    for_model: bool = True
 
     @property
     def name(self) -> str:
@@ -125,6 +163,11 @@ class Tool:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
         call = shorten(arguments.model_dump_json(), 200)
         return Result(evidence=[Evidence(kind="code", source=self.name, locator=call, text=text)])
+
+
+def helper_of(tool: str) -> Callable[[Callable[..., Result]], Tool]:
+    """For a tool that only the extractive policy calls, and that comes with this other one."""
+    return partial(Tool, built_on=tool, for_model=False)
 
 
 def _lean(schema: dict[str, Any]) -> dict[str, Any]:

@@ -20,7 +20,11 @@ _LABEL_CHARS = 70
 def find_themes(context: Context, table: str, column: str, where: str = "") -> Result:
     """Put every row of a table's free-text column in a theme or "other", with counts and example rows. `table` is
     the file's path; `where` is an optional SQL condition."""
-    catalog, language = Catalog(context.library, context.files()), language_of(context.question)
+    return count_themes(context, Catalog(context.library, context.files()), table, column, where)
+
+
+def count_themes(context: Context, catalog: Catalog, table: str, column: str, where: str) -> Result:
+    language = language_of(context.question)
     typed, words = catalog.table(table.strip('"')), table_labels(language)["themes"]
     chosen = typed.column(column)
     texts = dict(zip(typed.rows, chosen.values, strict=True))

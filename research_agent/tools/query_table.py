@@ -26,6 +26,11 @@ def query_table(context: Context, sql: str = "") -> Result:
         if rest := files[_DESCRIBED:]:
             lines.append(f"{len(rest)} more files: {shorten(', '.join(file.source for file in rest[:60]), 1_500)}")
         return Result("\n".join(lines) or catalog.outline())
+    return run_query(context, catalog, sql)
+
+
+def run_query(context: Context, catalog: Catalog, sql: str) -> Result:
+    language = language_of(context.question)
     asked = "\n".join([*context.earlier_questions[-3:], context.question])
     answer = select(catalog, sql, question=asked, max_rows=MAX_ROWS, seconds=context.settings.tool_seconds / 2)
     notes = [note for table, columns in answer.used for note in table.notes(columns, language)]

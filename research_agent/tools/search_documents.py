@@ -16,8 +16,7 @@ def search_documents(
 ) -> Result:
     """Find passages by keywords and meaning. Ask for one thing at a time, in the words and language that the
     document would use. `sources` limits the search to these paths, folders or globs."""
-    within = [file.source for file in context.files(sources)] if sources else context.sources
-    passages = context.library.searcher.search(query, top_k, within)
+    passages = context.library.searcher.search(query, top_k, context.within(sources))
     # Search by meaning always returns something, so say when that is all it is.
     held = set(terms(" ".join(f"{passage.source} {passage.context} {passage.text}" for passage in passages)))
     absent = [word for word in words(query) if terms(word) and held.isdisjoint(terms(word))]

@@ -10,7 +10,7 @@ from research_agent.library.profiles import Profiles
 from research_agent.settings import Settings
 from research_agent.types import Citation, Claim, Evidence, Verdict
 from research_agent.verify.figures import unfounded_figures
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 from research_agent.verify.quotes import cite, locate
 from research_agent.verify.support import SupportCheck
 from research_agent.verify.vetoes import is_verbatim
@@ -30,7 +30,7 @@ class ClaimChecker:
             return Verdict("rejected", "The claim is empty. Write the statement in `text`.")
         if not claim.citations:
             return Verdict("rejected", "The claim cites nothing. Add an evidence id and a quote from it.", ("quote",))
-        grounds: list[Ground] = []
+        located: list[LocatedQuote] = []
         citations: list[Citation] = []
         for quote in claim.citations:
             item = evidence.get(quote.evidence) or evidence.get(quote.evidence.strip("[] ").upper())
@@ -40,37 +40,37 @@ class ClaimChecker:
             span, citation = locate(item, quote.quote), cite(item, quote.quote)
             if span is None or citation is None:
                 return Verdict("rejected", _misquoted(quote.quote, quote.evidence, evidence), ("quote",))
-            grounds.append(Ground(item, *span))
+            located.append(LocatedQuote(item, *span))
             citations.append(citation)
         text = nfc(claim.text)
         checks = ("quote", "figures")
-        if unfounded := unfounded_figures(text, grounds, evidence, question, advice=claim.kind == "advice"):
+        if unfounded := unfounded_figures(text, located, evidence, question, advice=claim.kind == "advice"):
             return Verdict("rejected", _unfounded(unfounded), checks, tuple(citations))
         if extracted or claim.kind == "advice":
             return Verdict("supported", "", checks, tuple(citations))
-        return self._supported(text, grounds, evidence, checks, tuple(citations))
+        return self._supported(text, located, evidence, checks, tuple(citations))
 
     def check_text(self, claim: str, evidence_text: str) -> Verdict:
         """Checks a claim against a text, all of which counts as quoted."""
         claim, item = nfc(claim), Evidence(source="", text=nfc(evidence_text).strip())
         if not claim.strip() or not item.text:
             return Verdict("rejected", "The claim or the evidence is empty. Give both.")
-        grounds = [Ground(item, 0, len(item.text))]
-        if unfounded := unfounded_figures(claim, grounds, {}):
+        located = [LocatedQuote(item, 0, len(item.text))]
+        if unfounded := unfounded_figures(claim, located, {}):
             return Verdict("rejected", _unfounded(unfounded), ("figures",))
-        return self._supported(claim, grounds, {}, ("figures",), ())
+        return self._supported(claim, located, {}, ("figures",), ())
 
     def _supported(
         self,
         claim: str,
-        grounds: Sequence[Ground],
+        located: Sequence[LocatedQuote],
         evidence: Mapping[str, Evidence],
         checks: tuple[str, ...],
         citations: tuple[Citation, ...],
     ) -> Verdict:
-        if is_verbatim(claim, grounds):
+        if is_verbatim(claim, located):
             return Verdict("supported", "", checks, citations)
-        support = self._support.judge(claim, grounds, evidence)
+        support = self._support.judge(claim, located, evidence)
         checks += ("support",) if support.complete else ()
         return Verdict("supported" if support.holds else "doubtful", support.reason, checks, citations)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from research_agent.answers.draft import Conflict, Draft, Row, Section, Table
+from research_agent.answers.reading import NEAREST, NEAREST_CHARS
 from research_agent.language.figures import find_figures
 from research_agent.language.names import mentions
 from research_agent.language.text import one_line, squeeze
@@ -49,7 +50,16 @@ class DraftChecker:
             self._conflict(conflict)
         self._found.calculations = [self._worked(item) for item in self._cited() if item.kind == "calculation"]
         self._found.gaps = [gap for text in draft.gaps if (gap := self._label(text))]
+        if answer and len(answer) == len(draft.answer):
+            self._found.yes_no = draft.yes_no
+        if not self._found.claims and not self._found.conflicts:
+            self._found.nearest = list(dict.fromkeys(filter(None, map(self._near, draft.nearest))))[:NEAREST]
         return CheckedDraft(self._found, self._cited_by)
+
+    def _near(self, quote: Quote) -> Citation | None:
+        found = self._staleness.current(self._evidence, quote.evidence.strip(" []").upper(), quote.quote)
+        cited = cite(found, quote.quote) if isinstance(found, Evidence) else None
+        return cited and replace(cited, quote=cited.quote[:NEAREST_CHARS])
 
     def _verdict(self, claim: Claim, *, extracted: bool) -> tuple[Verdict, list[Evidence]]:
         evidence, quotes = dict(self._evidence), []

@@ -13,7 +13,7 @@ from research_agent.language.figures.notes import Notes, read_notes
 from research_agent.language.figures.stating import Mention, states
 from research_agent.language.figures.units import CURRENCIES
 from research_agent.types import Evidence
-from research_agent.verify.located import Ground, inputs_of
+from research_agent.verify.located import LocatedQuote, inputs_of
 
 _YEAR = re.compile(r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])")
 _BETWEEN_NUMBERS = re.compile(r" [-+×÷] |[()^]|, ")
@@ -47,13 +47,18 @@ _IMPLIED = [
 
 
 def unfounded_figures(
-    claim: str, grounds: Sequence[Ground], evidence: Mapping[str, Evidence], question: str = "", *, advice: bool = False
+    claim: str,
+    located: Sequence[LocatedQuote],
+    evidence: Mapping[str, Evidence],
+    question: str = "",
+    *,
+    advice: bool = False,
 ) -> list[Figure]:
     """The claim's figures that nothing cited states. Only advice may take the question's figures on trust."""
     claimed = claimed_in(claim)
     if not claimed:
         return []
-    sources = [mention for ground in grounds for mention in _mentions(ground, evidence, question)]
+    sources = [mention for cited in located for mention in _mentions(cited, evidence, question)]
     if advice:
         sources += mentions_in(question)
         claimed = [mention for mention in claimed if mention.figure.unit != "time"]  # a plan proposes its own times
@@ -104,45 +109,45 @@ def _is_founded(claimed: Mention, sources: Sequence[Mention]) -> bool:
     return False
 
 
-def _mentions(ground: Ground, evidence: Mapping[str, Evidence], question: str) -> Iterator[Mention]:
-    if ground.evidence.kind == "calculation":
-        yield from _calculated(ground.evidence, evidence, question)
+def _mentions(cited: LocatedQuote, evidence: Mapping[str, Evidence], question: str) -> Iterator[Mention]:
+    if cited.evidence.kind == "calculation":
+        yield from _calculated(cited.evidence, evidence, question)
     else:
-        yield from _quoted(ground)
+        yield from _quoted(cited)
 
 
-def notes_of(ground: Ground) -> Notes:
-    return read_notes(f"{ground.evidence.context}\n{ground.evidence.text}")
+def notes_of(cited: LocatedQuote) -> Notes:
+    return read_notes(f"{cited.evidence.context}\n{cited.evidence.text}")
 
 
-def _quoted(ground: Ground) -> Iterator[Mention]:
-    item, notes = ground.evidence, notes_of(ground)
-    start, end = (0, len(item.text)) if ground.is_computed else ground.whole_span
+def _quoted(cited: LocatedQuote) -> Iterator[Mention]:
+    item, notes = cited.evidence, notes_of(cited)
+    start, end = (0, len(item.text)) if cited.is_computed else cited.whole_span
     offset = start
     # Figures are read in their whole line, so that quoting "$5" out of "$5 million" gains nothing.
     for line in item.text[start:end].split("\n"):
-        for mention in mentions_in(line, notes, computed=ground.is_computed):
+        for mention in mentions_in(line, notes, computed=cited.is_computed):
             figure = mention.figure
-            is_quoted = offset + figure.start < ground.end and offset + figure.end > ground.start
-            if is_quoted or ground.is_computed or figure.unit == "calendar_year":
+            is_quoted = offset + figure.start < cited.end and offset + figure.end > cited.start
+            if is_quoted or cited.is_computed or figure.unit == "calendar_year":
                 yield mention
         offset += len(line) + 1
     yield from mentions_in(item.context, replace(notes, scales=frozenset()))
     for words, value, unit in _IMPLIED:
-        if words.search(f"{item.context}\n{ground.quote}"):
+        if words.search(f"{item.context}\n{cited.quote}"):
             yield Mention(Figure("", 0, 0, value, unit, noun="times" if value and not unit else ""), "")
-    yield from (mention for mention in mentions_in(ground.place) if mention.figure.dates)
-    for year in _YEAR.findall(ground.place):
+    yield from (mention for mention in mentions_in(cited.place) if mention.figure.dates)
+    for year in _YEAR.findall(cited.place):
         yield Mention(Figure(year, 0, 0, Decimal(year), "calendar_year"), "")
 
 
 def _calculated(calculation: Evidence, evidence: Mapping[str, Evidence], question: str) -> Iterator[Mention]:
     """The result, in the scale and currency of its inputs, and those inputs."""
     inputs = list(inputs_of(calculation, evidence))
-    steps = [calculation, *(ground.evidence for ground in inputs if ground.evidence.kind == "calculation")]
+    steps = [calculation, *(cited.evidence for cited in inputs if cited.evidence.kind == "calculation")]
     operands = [operand for step in steps for operand in step.operands]
     written = {abs(figure.value) for operand in operands for figure in find_figures(operand.value)}
-    quoted = [mention for ground in inputs if ground.evidence.kind != "calculation" for mention in _quoted(ground)]
+    quoted = [mention for cited in inputs if cited.evidence.kind != "calculation" for mention in _quoted(cited)]
     # Of the question and the assumptions, only the numbers that went in may be repeated.
     stated = [m for operand in operands if not operand.evidence for m in mentions_in(operand.quote)]
     stated = [mention for mention in stated if _went_in(mention.figure, written)]

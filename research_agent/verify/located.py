@@ -11,7 +11,7 @@ from research_agent.types import Evidence
 
 
 @dataclass(frozen=True)
-class Ground:
+class LocatedQuote:
     """A quote's place in its evidence."""
 
     evidence: Evidence
@@ -57,7 +57,7 @@ class Ground:
         return [list(zip(names, row.cells, strict=True)) for row in rows if len(row.cells) == len(names)]
 
 
-def inputs_of(calculation: Evidence, evidence: Mapping[str, Evidence]) -> Iterator[Ground]:
+def inputs_of(calculation: Evidence, evidence: Mapping[str, Evidence]) -> Iterator[LocatedQuote]:
     """The sentences and rows that a calculation's numbers came from, through earlier calculations too."""
     seen = {calculation.id}
     waiting = [calculation]
@@ -66,7 +66,7 @@ def inputs_of(calculation: Evidence, evidence: Mapping[str, Evidence]) -> Iterat
             source = evidence.get(operand.evidence)
             if source is None or (start := source.text.find(operand.quote)) < 0 or not operand.quote:
                 continue
-            yield Ground(source, start, start + len(operand.quote))
+            yield LocatedQuote(source, start, start + len(operand.quote))
             if source.id not in seen:
                 seen.add(source.id)
                 waiting.append(source)

@@ -1,4 +1,4 @@
-"""Turns a claim's grounds into a short text that an entailment model can read."""
+"""Turns a claim's quotes into a short text that an entailment model can read."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from research_agent.language.overlap import content_terms
 from research_agent.language.sentences import refers_back, sentences
 from research_agent.language.text import has_hangul, one_line
 from research_agent.verify.figures import claimed_in, mentions_in, notes_of
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 
 _BUDGET = 700  # characters; the model is slower and less accurate on more
 _EXCERPT = 300  # of a quote that is longer than that
@@ -25,27 +25,27 @@ _FEE = re.compile(r"(?i:fees?|charges?)$|[료비]$")
 _NOTHING = re.compile(r"[$€£₩]0(?:\.00)?|0 ?원")
 
 
-def premise(claim: str, grounds: Sequence[Ground]) -> str:
+def premise(claim: str, located: Sequence[LocatedQuote]) -> str:
     """Each source's name and headings, then its quoted sentences and rows."""
     statements: dict[str, list[str]] = {}
-    for ground in grounds:
-        statements.setdefault(_label(ground), []).extend(
-            _as_claimed(statement, claim, ground) for statement in _statements(ground)
+    for cited in located:
+        statements.setdefault(_label(cited), []).extend(
+            _as_claimed(statement, claim, cited) for statement in _statements(cited)
         )
-    budget = _EXCERPT if is_excerpted(grounds) else max(_BUDGET // len(statements), _BUDGET // 2)
+    budget = _EXCERPT if is_excerpted(located) else max(_BUDGET // len(statements), _BUDGET // 2)
     return "\n".join(
         f"{label} {' '.join(closest(claim, list(dict.fromkeys(parts)), budget))}".strip()
         for label, parts in statements.items()
     )
 
 
-def is_excerpted(grounds: Sequence[Ground]) -> bool:
+def is_excerpted(located: Sequence[LocatedQuote]) -> bool:
     """Whether the premise leaves out some of a long quote."""
-    return any(len(ground.whole) > _BUDGET for ground in grounds)
+    return any(len(cited.whole) > _BUDGET for cited in located)
 
 
-def _label(ground: Ground) -> str:
-    item = ground.evidence
+def _label(cited: LocatedQuote) -> str:
+    item = cited.evidence
     path = PurePosixPath(item.source)
     name = " ".join(
         word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", " ".join((*path.parts[-3:-1], path.stem)))
@@ -55,15 +55,15 @@ def _label(ground: Ground) -> str:
     return f"{label}:" if label else ""
 
 
-def _statements(ground: Ground) -> list[str]:
-    if ground.evidence.kind == "calculation":
-        stated = [operand.quote for operand in ground.evidence.operands if operand.quote and not operand.evidence]
-        return [*stated, ground.whole]
-    if ground.rows:
-        return [*map(_row_in_words, ground.rows), *_extremes(ground)]
-    parts = sentences(ground.whole)
-    if refers_back(ground.whole):
-        return sentences(ground.evidence.text[: ground.whole_span[0]])[-1:] + parts
+def _statements(cited: LocatedQuote) -> list[str]:
+    if cited.evidence.kind == "calculation":
+        stated = [operand.quote for operand in cited.evidence.operands if operand.quote and not operand.evidence]
+        return [*stated, cited.whole]
+    if cited.rows:
+        return [*map(_row_in_words, cited.rows), *_extremes(cited)]
+    parts = sentences(cited.whole)
+    if refers_back(cited.whole):
+        return sentences(cited.evidence.text[: cited.whole_span[0]])[-1:] + parts
     return parts
 
 
@@ -77,13 +77,13 @@ def _row_in_words(row: Sequence[tuple[str, str]]) -> str:
     return said
 
 
-def _extremes(ground: Ground) -> Iterator[str]:
+def _extremes(cited: LocatedQuote) -> Iterator[str]:
     """Which quoted row leads or trails a query's result: the model cannot compare numbers."""
-    query = ground.evidence.query
-    if query is None or len(ground.rows[0]) < 2:
+    query = cited.evidence.query
+    if query is None or len(cited.rows[0]) < 2:
         return
-    values = [amount.value for row in ground.evidence.table_rows if (amount := read_amount(row.cells[-1]))]
-    for row in ground.rows if len(values) > 1 else ():
+    values = [amount.value for row in cited.evidence.table_rows if (amount := read_amount(row.cells[-1]))]
+    for row in cited.rows if len(values) > 1 else ():
         (kind, name), (measure, cell) = row[0], row[-1]
         for word in query.extremes:
             if (amount := read_amount(cell)) and amount.value == (max if word == "most" else min)(values):
@@ -98,12 +98,12 @@ def _cell_in_words(column: str, cell: str) -> str:
     return f"{column}: {cell}" if column else cell
 
 
-def _as_claimed(statement: str, claim: str, ground: Ground) -> str:
+def _as_claimed(statement: str, claim: str, cited: LocatedQuote) -> str:
     """The statement with each figure spelled as the claim spells it: the model cannot round or convert."""
     claimed = [mention for mention in claimed_in(claim) if not mention.figure.dates]
     if not claimed:
         return statement
-    for source in reversed(mentions_in(statement, notes_of(ground), computed=ground.is_computed)):
+    for source in reversed(mentions_in(statement, notes_of(cited), computed=cited.is_computed)):
         found = source.figure
         stated = [mention for mention in claimed if states(source, mention)]
         if found.dates or found.value < 0 or not stated or any(_digits(m.figure) == _digits(found) for m in stated):

@@ -9,7 +9,7 @@ from typing import Literal
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
 from research_agent.types import Citation, Evidence, FileVersion, Passage
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 from research_agent.verify.quotes import cite, locate
 
 State = Literal[
@@ -22,7 +22,7 @@ class Place:
     """Where a quote stands in a document's passages."""
 
     index: int
-    found: Ground
+    found: LocatedQuote
     citation: Citation
 
 
@@ -99,7 +99,7 @@ def find_place(passages: Sequence[Passage], cited: Citation) -> Place | None:
     for index, passage in enumerate(passages):
         evidence = Evidence.of(passage)
         if (span := locate(evidence, cited.quote)) and (citation := cite(evidence, cited.quote)):
-            places.append(Place(index, Ground(evidence, *span), citation))
+            places.append(Place(index, LocatedQuote(evidence, *span), citation))
             if (citation.locator, citation.context) == (cited.locator, cited.context):
                 return places[-1]
     return min(places, key=lambda place: place.citation.context != cited.context, default=None)

@@ -16,7 +16,7 @@ from research_agent.library.profiles import Profiles
 from research_agent.settings import Settings
 from research_agent.types import Evidence
 from research_agent.verify.figures import claimed_in, mentions_in, notes_of
-from research_agent.verify.located import Ground, inputs_of
+from research_agent.verify.located import LocatedQuote, inputs_of
 from research_agent.verify.premise import is_excerpted, premise
 from research_agent.verify.vetoes import comparison, objection
 
@@ -50,23 +50,23 @@ class SupportCheck:
         self._settings, self._profiles = settings, profiles
         self._unavailable = ""  # kept, so that a download which fails is tried once and not for each claim
 
-    def judge(self, claim: str, grounds: Sequence[Ground], evidence: Mapping[str, Evidence]) -> Support:
-        inputs = [found for ground in grounds for found in inputs_of(ground.evidence, evidence)]
-        if reason := objection(claim, grounds, inputs, self._profiles):
+    def judge(self, claim: str, located: Sequence[LocatedQuote], evidence: Mapping[str, Evidence]) -> Support:
+        inputs = [found for cited in located for found in inputs_of(cited.evidence, evidence)]
+        if reason := objection(claim, located, inputs, self._profiles):
             return Support(False, reason)
         if _is_a_bare_figure(claim):
             return Support(True, complete=False)  # a table's cell, with no wording to judge
-        grounds = [*inputs, *grounds]
+        located = [*inputs, *located]
         # The model overlooks a false sentence beside a true one, so each stands alone.
-        whole = self._entailed([(part, grounds) for part in (sentences(claim) if len(claim) > 120 else [claim])])
+        whole = self._entailed([(part, located) for part in (sentences(claim) if len(claim) > 120 else [claim])])
         # It also takes one quote's figure for a contradiction of another's, so each clause may face its own quote.
-        if not whole.holds and whole.complete and (parts := _clause_by_clause(claim, grounds)):
+        if not whole.holds and whole.complete and (parts := _clause_by_clause(claim, located)):
             return Support(True) if self._entailed(parts).holds else whole
         return whole
 
-    def _entailed(self, parts: Sequence[tuple[str, Sequence[Ground]]]) -> Support:
-        pairs = [(premise(part, grounds), part) for part, grounds in parts]
-        shares = [_share(part, grounds, [shown for shown, _ in pairs]) for part, grounds in parts]
+    def _entailed(self, parts: Sequence[tuple[str, Sequence[LocatedQuote]]]) -> Support:
+        pairs = [(premise(part, located), part) for part, located in parts]
+        shares = [_share(part, located, [shown for shown, _ in pairs]) for part, located in parts]
         try:
             odds = self._odds(pairs)
         except ResearchError as error:
@@ -74,9 +74,9 @@ class SupportCheck:
             holds = min(shares) >= _LEAST_COVERAGE
             return Support(holds, f"{'' if holds else _NOT_SHOWN} Only rules checked support. {error}".strip(), False)
         compares = any(comparison(part) is not None for part, _ in parts)
-        for (_, grounds), found, share in zip(parts, odds, shares, strict=True):
-            reckoned = compares or any(ground.evidence.kind == "calculation" for ground in grounds)
-            if not _is_enough(found, share, excerpted=is_excerpted(grounds), reckoned=reckoned):
+        for (_, located), found, share in zip(parts, odds, shares, strict=True):
+            reckoned = compares or any(cited.evidence.kind == "calculation" for cited in located)
+            if not _is_enough(found, share, excerpted=is_excerpted(located), reckoned=reckoned):
                 if reckoned and not compares and len(parts) == 1 and share >= _USUAL_COVERAGE:
                     return Support(True, complete=False)  # it takes a sum for a contradiction of its parts
                 return Support(False, _CONTRADICTED if found.uncontradicted < found.entailed + 0.7 else _NOT_SHOWN)
@@ -104,29 +104,29 @@ class SupportCheck:
         ]
 
 
-def _share(claim: str, grounds: Sequence[Ground], premises: Sequence[str]) -> float:
+def _share(claim: str, located: Sequence[LocatedQuote], premises: Sequence[str]) -> float:
     """How much of the claim's wording is the source's. Shared words say nothing about a translation."""
-    if all(ground.is_computed or language_of(claim) != language_of(ground.whole) for ground in grounds):
+    if all(cited.is_computed or language_of(claim) != language_of(cited.whole) for cited in located):
         return _USUAL_COVERAGE
-    return coverage(claim, "\n".join([*premises, *(ground.everything for ground in grounds)]))
+    return coverage(claim, "\n".join([*premises, *(cited.everything for cited in located)]))
 
 
 def _is_a_bare_figure(claim: str) -> bool:
     return [figure.text for figure in find_figures(claim)] == [claim.strip(" .")]
 
 
-def _clause_by_clause(claim: str, grounds: Sequence[Ground]) -> list[tuple[str, Sequence[Ground]]]:
+def _clause_by_clause(claim: str, located: Sequence[LocatedQuote]) -> list[tuple[str, Sequence[LocatedQuote]]]:
     """Each clause with the quotes that give its figures, or with all of them if it has none."""
-    parts: list[tuple[str, Sequence[Ground]]] = []
+    parts: list[tuple[str, Sequence[LocatedQuote]]] = []
     for clause in _NEXT_CLAUSE.split(claim):
         claimed = claimed_in(clause)
         giving = [
-            ground
-            for ground in grounds
-            if any(states(source, each) for source in mentions_in(ground.whole, notes_of(ground)) for each in claimed)
+            cited
+            for cited in located
+            if any(states(source, each) for source in mentions_in(cited.whole, notes_of(cited)) for each in claimed)
         ]
-        parts.append((clause, giving or grounds))
-    return parts if len(parts) > 1 and any(len(giving) < len(grounds) for _, giving in parts) else []
+        parts.append((clause, giving or located))
+    return parts if len(parts) > 1 and any(len(giving) < len(located) for _, giving in parts) else []
 
 
 def _is_enough(odds: _Odds, share: float, *, excerpted: bool, reckoned: bool) -> bool:

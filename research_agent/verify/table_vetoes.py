@@ -16,7 +16,7 @@ from research_agent.language.overlap import content_terms, content_words, covera
 from research_agent.language.sentences import clauses
 from research_agent.language.text import language_of
 from research_agent.verify.figures import claimed_in, mentions_in, notes_of
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 
 Axis = Literal["column", "row"]
 
@@ -33,17 +33,17 @@ class _Cell:
     mention: Mention
 
 
-def table_objection(claim: str, grounds: Sequence[Ground]) -> str:
-    tables = [ground for ground in grounds if ground.rows]
+def table_objection(claim: str, located: Sequence[LocatedQuote]) -> str:
+    tables = [cited for cited in located if cited.rows]
     if not tables:
         return ""
     # A figure that a calculation gives too may be the result, and not the cell.
-    calculated = any(ground.evidence.kind == "calculation" for ground in grounds)
+    calculated = any(cited.evidence.kind == "calculation" for cited in located)
     misread = "" if calculated else _wrong_cell(claim, tables) or _dropped_scale(claim, tables)
     return misread or _unquoted_row(claim, tables) or _wrong_answer(claim, tables)
 
 
-def _dropped_scale(claim: str, tables: Sequence[Ground]) -> str:
+def _dropped_scale(claim: str, tables: Sequence[LocatedQuote]) -> str:
     """$2,018 for 2,018 in a table of millions."""
     if read_notes(claim).scales:
         return ""
@@ -61,7 +61,7 @@ def _dropped_scale(claim: str, tables: Sequence[Ground]) -> str:
     return ""
 
 
-def _wrong_cell(claim: str, tables: Sequence[Ground]) -> str:
+def _wrong_cell(claim: str, tables: Sequence[LocatedQuote]) -> str:
     cells = [
         _Cell({"row": row[0][1], "column": column}, mention)
         for table in tables
@@ -115,7 +115,7 @@ def _are_crossed(claim: str, first: str, second: str) -> bool:
     return at_first is not None and at_second is not None and at_first > at_second and not _COMPARISON.search(claim)
 
 
-def _unquoted_row(claim: str, tables: Sequence[Ground]) -> str:
+def _unquoted_row(claim: str, tables: Sequence[LocatedQuote]) -> str:
     """The claim names another row of the table, and none of the quoted ones."""
     quoted = [row[0][1] for table in tables for row in table.rows]
     for table in tables:
@@ -128,7 +128,7 @@ def _unquoted_row(claim: str, tables: Sequence[Ground]) -> str:
     return ""
 
 
-def _wrong_answer(claim: str, tables: Sequence[Ground]) -> str:
+def _wrong_answer(claim: str, tables: Sequence[LocatedQuote]) -> str:
     rows = [row for table in tables for row in table.rows]
     for column, cell in rows[0] if len(rows) == 1 else ():
         if yes_or_no(cell) is not False or not content_words(column) or language_of(column) != language_of(claim):

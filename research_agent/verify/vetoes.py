@@ -17,7 +17,7 @@ from research_agent.language.overlap import content_terms, content_words, covera
 from research_agent.language.sentences import clauses, sentences
 from research_agent.language.text import language_of, one_line, shorten, squeeze
 from research_agent.library.profiles import Profiles
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 from research_agent.verify.table_vetoes import table_objection
 
 _QUALIFIER = re.compile(
@@ -34,37 +34,37 @@ _KOREAN_SUBJECT = re.compile(rf"(\w+?){korean.SUBJECT_PARTICLE} ")
 _KOREAN_OBJECT = re.compile(rf"(\w+?){korean.OBJECT_PARTICLE} ")
 
 
-def is_verbatim(claim: str, grounds: Sequence[Ground]) -> bool:
+def is_verbatim(claim: str, located: Sequence[LocatedQuote]) -> bool:
     """Whether the claim is the source's own words, with nothing left out that governs them."""
     wanted = squeeze(claim).rstrip(".")
-    for ground in grounds:
-        if ground.evidence.kind == "calculation":
-            if wanted == squeeze(ground.whole):
+    for cited in located:
+        if cited.evidence.kind == "calculation":
+            if wanted == squeeze(cited.whole):
                 return True
-        elif wanted in squeeze(ground.whole):
-            parts = sentences(ground.whole)
-            holding = next((part for part in parts if wanted in squeeze(part)), ground.whole)
+        elif wanted in squeeze(cited.whole):
+            parts = sentences(cited.whole)
+            holding = next((part for part in parts if wanted in squeeze(part)), cited.whole)
             if all(len(mark.findall(holding)) == len(mark.findall(claim)) for mark in (NEGATION, _QUALIFIER)):
                 return _plain_words(claim) <= _plain_words(holding)
     return False
 
 
-def objection(claim: str, grounds: Sequence[Ground], inputs: Sequence[Ground], profiles: Profiles) -> str:
+def objection(claim: str, located: Sequence[LocatedQuote], inputs: Sequence[LocatedQuote], profiles: Profiles) -> str:
     """The first thing that the rules hold against the claim. `inputs` are those of its calculations."""
     return (
-        _changed_negation(claim, grounds)
-        or _swapped_subjects(claim, grounds)
-        or _changed_name(claim, [*grounds, *inputs])
-        or _wrong_direction(claim, grounds)
+        _changed_negation(claim, located)
+        or _swapped_subjects(claim, located)
+        or _changed_name(claim, [*located, *inputs])
+        or _wrong_direction(claim, located)
         or _wrong_comparison(claim)
-        or _wrong_party(claim, [*grounds, *inputs], profiles)
-        or table_objection(claim, grounds)
+        or _wrong_party(claim, [*located, *inputs], profiles)
+        or table_objection(claim, located)
     )
 
 
-def _changed_negation(claim: str, grounds: Sequence[Ground]) -> str:
+def _changed_negation(claim: str, located: Sequence[LocatedQuote]) -> str:
     # A row says "no" with another cell, such as $0.
-    sources = [clause for ground in grounds if "|" not in ground.whole for clause in clauses(ground.whole)]
+    sources = [clause for cited in located if "|" not in cited.whole for clause in clauses(cited.whole)]
     for clause in clauses(claim):
         plain = NEGATION.sub(" ", clause)
         # Other wording can say the same with the opposite sign ("not allowed", "banned"), so the words must match.
@@ -93,8 +93,8 @@ def _is_negated(source: str, claim: str) -> bool:
     return False
 
 
-def _swapped_subjects(claim: str, grounds: Sequence[Ground]) -> str:
-    sources = [sentence for ground in grounds for sentence in sentences(ground.whole)]
+def _swapped_subjects(claim: str, located: Sequence[LocatedQuote]) -> str:
+    sources = [sentence for cited in located for sentence in sentences(cited.whole)]
     stated = {relation for source in sources if coverage(claim, source) >= 0.8 for relation in _relations(source)}
     for first, link, second in _relations(claim):
         if (second, link, first) in stated and (first, link, second) not in stated:
@@ -113,9 +113,9 @@ def _relations(sentence: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
         yield from ((subject, (), other) for other in _KOREAN_OBJECT.findall(sentence) if other != subject)
 
 
-def _changed_name(claim: str, grounds: Sequence[Ground]) -> str:
+def _changed_name(claim: str, located: Sequence[LocatedQuote]) -> str:
     """RX-300 for RX-200: a model hardly tells them apart, and neither is a figure."""
-    known = [code for ground in grounds for code in find_codes(ground.everything)]
+    known = [code for cited in located for code in find_codes(cited.everything)]
     letters = {re.sub(r"[\W_]", "", squeeze(code)): code for code in known}
     for code in find_codes(claim):
         name = re.sub(r"[\W_]", "", squeeze(code))
@@ -127,14 +127,14 @@ def _changed_name(claim: str, grounds: Sequence[Ground]) -> str:
     return ""
 
 
-def _wrong_party(claim: str, grounds: Sequence[Ground], profiles: Profiles) -> str:
+def _wrong_party(claim: str, located: Sequence[LocatedQuote], profiles: Profiles) -> str:
     """One party's clause told of another."""
-    cited = {profile.subject for ground in grounds if (profile := profiles.of(ground.evidence.source)).is_party}
+    parties = {profile.subject for cited in located if (profile := profiles.of(cited.evidence.source)).is_party}
     named = profiles.parties_in(claim)
-    if not cited or cited.intersection(named):
+    if not parties or parties.intersection(named):
         return ""
     for party in named:
-        if not any(mentions(f"{ground.everything} {ground.evidence.text}", party) for ground in grounds):
+        if not any(mentions(f"{cited.everything} {cited.evidence.text}", party) for cited in located):
             return f"The claim is about {party}, and the quotes are not. Quote {profiles.parties[party][0]} instead."
     return ""
 
@@ -143,14 +143,14 @@ def _plain_words(text: str) -> set[str]:
     return set(re.findall(r"[a-z]+", text.casefold()))
 
 
-def _wrong_direction(claim: str, grounds: Sequence[Ground]) -> str:
+def _wrong_direction(claim: str, located: Sequence[LocatedQuote]) -> str:
     """A rise told as a fall, in otherwise the same words."""
     rises, falls = bool(RISE.search(claim)), bool(FALL.search(claim))
     if rises == falls:
         return ""
     same, opposite = (RISE, FALL) if rises else (FALL, RISE)
     plain = re.sub(rf"(?:{same.pattern})\w*", " ", claim)
-    alike = [part for ground in grounds for part in sentences(ground.whole) if coverage(plain, part) >= 0.9]
+    alike = [part for cited in located for part in sentences(cited.whole) if coverage(plain, part) >= 0.9]
     if alike and all(opposite.search(part) and not same.search(part) and not NEGATION.search(part) for part in alike):
         return f'The source goes the other way: "{_shown(alike[0])}". Say it as the source does.'
     return ""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from research_agent.types import Evidence, Passage, TableRow
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Block:
     rows: list[Line] = field(default_factory=list)
 
 
-def blocks(passages: Sequence[Passage], found: Ground | None = None) -> list[Block]:
+def blocks(passages: Sequence[Passage], found: LocatedQuote | None = None) -> list[Block]:
     shown: list[Block] = []
     last: Passage | None = None
     for passage in passages:
@@ -66,7 +66,7 @@ def _same_table(one: Passage, other: Passage) -> bool:
     return (one.columns, one.caption) == (other.columns, other.caption)
 
 
-def _lines(passage: Passage, found: Ground | None) -> list[Line]:
+def _lines(passage: Passage, found: LocatedQuote | None) -> list[Line]:
     lines, offset = [], 0
     numbers = dict(enumerate(passage.rows, passage.lead))
     for index, text in enumerate(passage.text.split("\n")):

@@ -46,7 +46,7 @@ en:
   statuses:
     complete: Complete
     partial: Partial
-    no_evidence: No evidence
+    no_evidence: No direct answer
     waiting: Waiting
     running: Running
     interrupted: Interrupted
@@ -83,6 +83,11 @@ en:
     outcomes: {failed: failed, repeated: repeated, skipped: skipped}
   tools:
     search_documents: Search
+    find_answer: Find the answer
+    ask_table: Work out from a table
+    read_section: Read a section
+    summarise: Pick the main statements
+    compare_editions: Compare two files
     lookup: Look up
     read_file: Read
     list_documents: List documents
@@ -158,7 +163,7 @@ ko:
   statuses:
     complete: 완료
     partial: 부분 완료
-    no_evidence: 근거 없음
+    no_evidence: 직접적인 답 없음
     waiting: 대기 중
     running: 진행 중
     interrupted: 중단됨
@@ -195,6 +200,11 @@ ko:
     outcomes: {failed: 실패, repeated: 중복, skipped: 건너뜀}
   tools:
     search_documents: 검색
+    find_answer: 답 찾기
+    ask_table: 표에서 집계
+    read_section: 조항 읽기
+    summarise: 주요 문장 고르기
+    compare_editions: 두 파일 비교
     lookup: 항목 조회
     read_file: 읽기
     list_documents: 문서 목록

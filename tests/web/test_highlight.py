@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 from pypdf import PdfWriter
 
 from research_agent.types import Evidence, Passage
-from research_agent.verify.located import Ground
+from research_agent.verify.located import LocatedQuote
 from research_agent.web.excerpt import blocks
 from research_agent.web.pdf_page import render_page
 
@@ -59,6 +59,6 @@ def test_a_table_cut_into_passages_is_one_table_with_only_the_quoted_cells_marke
 
     passages = [part("Starter | $12 | none", 2), part("A \\| B | $39 | yearly", 3)]
     at = passages[1].text.index("$39")
-    (table,) = blocks(passages, Ground(Evidence.of(passages[1]), at, at + 3))
+    (table,) = blocks(passages, LocatedQuote(Evidence.of(passages[1]), at, at + 3))
     assert [(row.number, row.is_marked) for row in table.rows] == [(2, False), (3, True)]
     assert table.rows[1].cells == [("A | B", False), ("$39", True), ("yearly", False)]

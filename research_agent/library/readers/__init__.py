@@ -40,6 +40,10 @@ def is_supported(name: str) -> bool:
     return _extension(name) in _READERS
 
 
+def is_sheet(name: str) -> bool:
+    return _READERS.get(f".{name.rpartition('.')[2].lower()}") in ("delimited", "sheets")
+
+
 def read_document(name: str, data: bytes, settings: Settings) -> Document:
     """Raises `UnreadableError`, with a reason a person can act on, unless some of the file could be read."""
     extension = _extension(name)

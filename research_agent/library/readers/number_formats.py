@@ -50,7 +50,29 @@ def shown_number(value: float, code: str) -> str:
         if places < (typed := -int(percent.as_tuple().exponent)) <= _TYPED_DECIMALS:
             places = typed
         return f"{percent.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP):f}%"
+    if any(units := _units(code)):
+        return f"{'-' * (value < 0)}{units[0]}{plain_number(abs(value))}{units[1]}".strip()
     return plain_number(value).zfill(len(bare) if re.fullmatch("00+", bare) else 0)
+
+
+@cache
+def _units(code: str) -> tuple[str, str]:
+    """The currency or unit that a format shows before and after its number."""
+    positive = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', code)
+    digits = r"[#0?][#0?,.]*|General"
+    # A trailing comma shows thousands, so a "K" after it is not the stored number's unit.
+    if not re.search(digits, _bare(code)) or re.search(r"[#0],+(?![#0,])|[ymdhs]", _bare(code)):
+        return "", ""
+    shown, side = ["", ""], 0
+    for piece in re.findall(rf"{_LITERAL.pattern}|{digits}|.", positive):
+        if piece == ";":
+            break
+        if re.fullmatch(digits, piece):
+            side, shown[1] = 1, ""
+        elif piece[0] not in "_*[":
+            shown[side] += piece.strip('"').removeprefix("\\")
+    before, after = (text if re.search(r"[^\W\d]|[$€£¥₩₹°]", text) else "" for text in shown)
+    return before.lstrip("+ "), after.rstrip()
 
 
 @cache
@@ -61,7 +83,7 @@ def _bare(code: str) -> str:
 
 @cache
 def _matters(code: str) -> bool:
-    return "%" in _bare(code) or re.fullmatch("00+", _bare(code)) is not None
+    return "%" in _bare(code) or re.fullmatch("00+", _bare(code)) is not None or any(_units(code))
 
 
 def workbook_formats(data: bytes) -> dict[str, SheetFormats]:

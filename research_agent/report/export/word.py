@@ -62,10 +62,17 @@ class _Writer:
         self._title()
         if report["answer"] or not (report["claims"] or report["conflicts"]):
             self._paragraph(t["answer"], "Heading 1")
+            if report["yes_no"]:
+                _add(self._paragraph(), t["yes_no"][report["yes_no"]], "Strong")
             for claim in report["answer"]:
                 self._claim(self._paragraph(), claim)
             if not report["answer"]:
                 self._paragraph(report["no_answer"])
+        for passage in self._headed("nearest"):
+            paragraph = self._paragraph()
+            _add(paragraph, f"{passage['source']}, {passage['locator']}: ", "Strong")
+            _add(paragraph, f"“{passage['quote']}”")
+            self._cite(paragraph, passage)
         for section in report["sections"]:
             self._section(section)
         for exhibit in report["exhibits"]:

@@ -40,7 +40,7 @@ class Arithmetic:
         return [self.call]
 
     def draft(self, found: Results) -> Draft:
-        claims = [Claim(result.text, [Quote(result.id, result.text)]) for result in found.of(self.call)]
+        claims = [Claim(result.text, [Quote(result.id, result.text)]) for result in found.evidence(self.call)]
         return Draft(claims, gaps=[] if claims else [self.question])
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from research_agent.language.sentences import sentences
+from research_agent.language.sentences import sentences, without_instructions
 from research_agent.language.text import has_hangul
 
 MAX_PARTS = 6
@@ -36,7 +36,7 @@ def items(listed: str) -> list[str]:
 
 def split(question: str) -> list[str]:
     parts = [part for asked in _questions(question) for clause in _clauses(asked) for part in _things(clause)]
-    return list(dict.fromkeys(parts)) or [question]
+    return list(dict.fromkeys(parts)) if len(parts) > 1 else [without_instructions(question)]
 
 
 def _questions(text: str) -> list[str]:

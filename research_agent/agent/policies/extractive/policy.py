@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from research_agent.agent.budget import Budget
 from research_agent.agent.events import Decided, Event, Spent, Stopped
-from research_agent.agent.policies.extractive import arithmetic, briefing, comparison, tables
+from research_agent.agent.policies.extractive import arithmetic, briefing, comparison, quoting
 from research_agent.agent.policies.extractive.answering import Answering
 from research_agent.agent.policies.extractive.follow_up import standalone
-from research_agent.agent.policies.extractive.procedure import Ask, Procedure, Results, ask
-from research_agent.agent.policies.extractive.ranking import Ranker
+from research_agent.agent.policies.extractive.procedure import Ask, Attempt, OneCall, Procedure, Results, ask
 from research_agent.agent.state import State
+from research_agent.answers.draft import Draft, Section
+from research_agent.answers.scope import PASSAGES
+from research_agent.library.readers import is_sheet
 from research_agent.llm import Call, Message
 from research_agent.tools import Context
+
+_SEARCHES = ("search_documents", "find_answer", "find_term", "summarise")
 
 
 class ExtractivePolicy:
@@ -24,31 +28,59 @@ class ExtractivePolicy:
 
     def step(self, state: State) -> Event:
         turn, found = state.turn, Results(state)
-        if not turn.stop and any(seen.outcome == "failed" and seen.tool == "search_documents" for seen in turn.results):
+        if not turn.stop and any(seen.outcome == "failed" and seen.tool in _SEARCHES for seen in turn.results):
             return Stopped("search_failed")  # or it would pass for a lack of evidence
         procedure = self._procedure = self._procedure or self._choose(state)
+        if turn.stop and not procedure.draft(found).has_claims:
+            procedure = self._closing(state)
+        elif turn.stop:
+            return self._decided(state, [self._finish(procedure.draft(found))])
         wanted = [call for call in procedure.calls(found) if call.tool in self._tools and not found.made(call)]
-        # After a stop there is no more searching, unless the model left nothing to report and the budget allows it.
-        rescue = turn.handed_over and not found.evidence and self._budget.seconds_left(turn) > 0
-        if turn.stop:
-            wanted = wanted[: max(0, self._budget.calls_left(turn))] if rescue and turn.stop.reason != "stopped" else []
-        elif not turn.steps and self._budget.calls_left(turn) > len(wanted):
+        if not turn.steps and not turn.stop and self._budget.calls_left(turn) > len(wanted):
             wanted.insert(0, ask("plan", steps=list(procedure.plan)))
-        wanted = list(dict.fromkeys(wanted)) or [
-            Ask("finish", json.dumps(asdict(procedure.draft(found)), ensure_ascii=False))
-        ]
-        calls = tuple(
-            Call(f"x{len(turn.steps)}-{index}", call.tool, call.arguments) for index, call in enumerate(wanted)
-        )
+        return self._decided(state, list(dict.fromkeys(wanted)) or [self._finish(procedure.draft(found))])
+
+    def _decided(self, state: State, wanted: list[Ask]) -> Decided:
+        turn = state.turn
+        calls = tuple(Call(f"x{len(turn.steps)}-{at}", call.tool, call.arguments) for at, call in enumerate(wanted))
         return Decided(Message("assistant", calls=calls), Spent(steps=0 if turn.stop else 1))
 
+    def _question(self, state: State) -> str:
+        return standalone([turn.started.question for turn in state.turns], self._context.library.profiles)
+
     def _choose(self, state: State) -> Procedure:
-        ranker = Ranker(self._context)
-        question = standalone([turn.started.question for turn in state.turns], ranker)
-        return (
-            arithmetic.recognise(state)
-            or tables.recognise(question, ranker)
-            or comparison.recognise(question, ranker)
-            or briefing.recognise(question, ranker)
-            or Answering(question, ranker)
+        question, context = self._question(state), self._context
+        if exact := arithmetic.recognise(state) or quoting.recognise(question, context):
+            return exact
+        in_words = (
+            comparison.recognise(question, context)
+            or briefing.recognise(question, context)
+            or Answering(question, context)
         )
+        if "ask_table" in self._tools and any(is_sheet(file.source) for file in context.files()):
+            return Attempt(ask("ask_table", question=state.turn.started.question), in_words)
+        return in_words
+
+    def _closing(self, state: State) -> Procedure:
+        """After a stop, what was found is read. There is one search more only if a model left nothing to read."""
+        turn, question = state.turn, self._question(state)
+        search = ask("search_documents", query=question[:2_000], top_k=PASSAGES)
+        if any(state.evidence[label].kind == "document" for label in turn.shown):
+            return OneCall(ask("find_answer", question=question), [], question)
+        has_room = self._budget.seconds_left(turn) > 0 and self._budget.calls_left(turn) > 0
+        may_search = turn.handed_over and has_room and turn.stop and turn.stop.reason != "stopped"
+        return OneCall(search if may_search else Ask("", ""), [], question)
+
+    def _finish(self, draft: Draft) -> Ask:
+        """Claims past the limit are counted among the gaps: they are not false."""
+        room = self._context.settings.max_claims
+        answer = draft.answer[:room]
+        sections: list[Section] = []
+        for section in draft.sections:
+            left = room - len(answer) - sum(len(each.claims) for each in sections)
+            sections.append(replace(section, claims=section.claims[:left]))
+        total = len(draft.answer) + sum(len(each.claims) for each in draft.sections)
+        gaps = [*draft.gaps, self._context.words["claims_shown"].format(room, total)] if total > room else draft.gaps
+        arguments = asdict(replace(draft, answer=answer, sections=sections, gaps=list(dict.fromkeys(gaps))))
+        del arguments["is_tentative"]
+        return Ask("finish", json.dumps(arguments, ensure_ascii=False))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from research_agent.agent.events import Observed
 from research_agent.agent.state import State
 from research_agent.answers.draft import Draft
 from research_agent.types import Evidence
@@ -30,23 +31,22 @@ class Results:
     """What this turn's calls have returned so far."""
 
     def __init__(self, state: State) -> None:
-        self._results: dict[Ask, list[Evidence]] = {}
+        self._state = state
+        self._results: dict[Ask, Observed] = {}
         for step in state.turn.steps:
-            results = {result.call_id: result for result in step.results}
+            results = {result.call_id: result for result in step.results if result.outcome != "skipped"}
             for call in step.decided.message.calls:
-                shown = [state.evidence[label] for label in results[call.id].shown]
-                self._results.setdefault(Ask(call.name, call.arguments), shown)
-        self.evidence = [state.evidence[label] for label in state.turn.shown]
+                if call.id in results:
+                    self._results.setdefault(Ask(call.name, call.arguments), results[call.id])
 
     def made(self, call: Ask) -> bool:
         return call in self._results
 
-    def of(self, call: Ask) -> list[Evidence]:
-        return self._results.get(call, [])
+    def evidence(self, call: Ask) -> list[Evidence]:
+        return [self._state.evidence[label] for label in self._results[call].shown] if self.made(call) else []
 
-    def documents(self, call: Ask) -> list[Evidence]:
-        """A search's passages. Where the budget or a model's own searches came in its place, all that was found."""
-        return self.of(call) or [item for item in self.evidence if item.kind == "document"]
+    def draft(self, call: Ask) -> Draft:
+        return (self._results[call].draft if self.made(call) else None) or Draft([])
 
 
 class Procedure(Protocol):
@@ -57,3 +57,40 @@ class Procedure(Protocol):
         """Every call wanted, given what has been found. The research ends when all of them have been made."""
 
     def draft(self, found: Results) -> Draft: ...
+
+
+@dataclass
+class OneCall:
+    call: Ask
+    plan: Sequence[str]
+    gap: str  # if it finds nothing
+
+    def calls(self, found: Results) -> list[Ask]:
+        return [self.call]
+
+    def draft(self, found: Results) -> Draft:
+        draft = found.draft(self.call)
+        return draft if draft.has_claims or draft.gaps else Draft([], gaps=[self.gap])
+
+
+@dataclass
+class Attempt:
+    """A call that settles some questions, and the procedure for the rest."""
+
+    call: Ask
+    otherwise: Procedure
+
+    @property
+    def plan(self) -> Sequence[str]:
+        return self.otherwise.plan
+
+    def calls(self, found: Results) -> Sequence[Ask]:
+        first = found.draft(self.call)
+        is_settled = first.has_claims and not first.is_tentative
+        return [self.call] if is_settled or not found.made(self.call) else self.otherwise.calls(found)
+
+    def draft(self, found: Results) -> Draft:
+        first, second = found.draft(self.call), self.otherwise.draft(found)
+        if second.has_claims:
+            return second
+        return first if first.has_claims else replace(second, gaps=first.gaps or second.gaps)

@@ -1,0 +1,34 @@
+"""The documents that a question names."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+
+from research_agent.language import questions
+from research_agent.language.names import mentions
+from research_agent.language.tokens import terms
+from research_agent.tools import Context
+
+
+def files_in(text: str, context: Context) -> list[str]:
+    """Those whose file name it spells out, in its order."""
+    said = text.casefold()
+    sources = [file.source for file in context.files() if PurePosixPath(file.source).name.casefold() in said]
+    named = [source for source in sources if mentions(text, PurePosixPath(source).name)]
+    named = [source for source in named if source.casefold() in said and "/" in source] or named
+    return sorted(named, key=lambda source: said.find(PurePosixPath(source).name.casefold()))
+
+
+def files_called(name: str, context: Context) -> list[str]:
+    """Those that a few words stand for: a file's name, a party, or a title. "The latest meeting" is the newest such."""
+    profiles, files = context.library.profiles, [file.source for file in context.files()]
+    wanted = set(
+        terms(questions.LATEST.sub(lambda said: said[0].removeprefix("last") * said[0].startswith("last"), name))
+    )
+    named = (
+        files_in(name, context)
+        or [source for source in files if mentions(f"{profiles.of(source).subject}\n{source}", name)]
+        or [source for source in files if wanted and wanted <= set(terms(f"{source} {profiles.of(source).title}"))]
+    )
+    dates = {source: dated for source in named if (dated := profiles.of(source).dated)}
+    return [max(dates, key=lambda source: dates[source])] if dates and questions.LATEST.search(name) else named

@@ -1,0 +1,56 @@
+"""Requests for a document's own text: a page, a section, or what changed between two editions."""
+
+from __future__ import annotations
+
+import re
+
+from research_agent.agent.policies.extractive.answering import Answering
+from research_agent.agent.policies.extractive.named_files import files_called, files_in
+from research_agent.agent.policies.extractive.procedure import Attempt, OneCall, Procedure, ask
+from research_agent.language import questions
+from research_agent.language.korean import ASKING, without_particle
+from research_agent.language.tokens import terms
+from research_agent.tools import Context
+
+_PART = re.compile(
+    r"\b(?:page|slide|p\.) ?(?P<page>\d+)\b|(?P<page_ko>\d+) ?(?:페이지|쪽)\S*"
+    r"|(?:\b(?:section|clause|article|chapter|rule)|§) ?(?P<name>\d+(?:\.\d+)*)"
+    r"|(?:제 ?)?(?P<name_ko>\d+조(?:의\d+)?)\S*"
+    r"|\bthe [“\"']?(?P<heading>(?:(?!the )[\w-]+ ){0,3}?[\w-]+)[”\"']? (?:section|clause|chapter)\b",
+    re.IGNORECASE,
+)
+_ASKS_FOR_TEXT = re.compile(
+    r"\b(?:says?|states?|show|read|quote|give|text|contents?|contains?|covers?|written|summari[sz]e|exactly|full)\b"
+    r"|(?:내용|전문|보여|읽어|적혀|나와|있|되어|요약|[줘주])\S*",
+    re.IGNORECASE,
+)
+
+
+def recognise(question: str, context: Context) -> Procedure | None:
+    return _part(question, context) or _changes(question, context)
+
+
+def _part(question: str, context: Context) -> Procedure | None:
+    if not (match := _PART.search(question)):
+        return None
+    # Whatever else it says must name the document, or it is a question that only mentions the section.
+    rest = ASKING.sub(" ", _ASKS_FOR_TEXT.sub(" ", question.replace(match[0], " ")))
+    rest = " ".join(without_particle(word) for word in rest.strip(" ?.").split() if terms(word))
+    sources = files_called(rest, context) if rest else None
+    if sources == []:
+        return None
+    page, name = match["page"] or match["page_ko"], match["name"] or match["name_ko"] or match["heading"]
+    call = ask("read_part", name=name, page=page and int(page), sources=sources)
+    if match["heading"]:
+        return Attempt(call, Answering(question, context))
+    return OneCall(call, [context.words["read"].format(match[0])], question)
+
+
+def _changes(question: str, context: Context) -> Procedure | None:
+    editions = files_in(question, context) if questions.CHANGES.search(question) else []
+    if len(editions) != 2:
+        return None
+    if context.library.profiles.of(editions[1]).edition_of == editions[0]:
+        editions.reverse()
+    plan = [context.words["read"].format(", ".join(editions))]
+    return OneCall(ask("compare_editions", old=editions[0], new=editions[1]), plan, question)

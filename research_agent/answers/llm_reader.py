@@ -1,0 +1,67 @@
+"""The reader that asks a language model. It sees numbered sentences and returns numbers, so it cannot misquote."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from research_agent.answers.reading import NEAREST, Reading
+from research_agent.answers.statements import Statement, statements_of
+from research_agent.errors import ToolError
+from research_agent.language.text import squeeze
+from research_agent.library.profiles import Profiles
+from research_agent.settings import Settings
+from research_agent.templating import environment
+from research_agent.types import Evidence, YesNo
+
+AskModel = Callable[[str], str]
+
+_PROMPT_CHARS, _PROMPT_CHARS_FOR_EVERY = 9_000, 24_000
+
+
+def _yes_or_no(said: object) -> object:
+    return {"yes": "yes", "true": "yes", "no": "no", "false": "no"}.get(str(said).lower())
+
+
+class _Reply(BaseModel):
+    state: Annotated[Literal["answered", "unsure", "not_found"], BeforeValidator(lambda said: str(said).lower())]
+    sentences: list[int] = []
+    value: str | float | None = None
+    yes_no: Annotated[YesNo | None, BeforeValidator(_yes_or_no)] = None
+
+
+class LlmReader:
+    def __init__(self, ask: AskModel, profiles: Profiles, settings: Settings) -> None:
+        self._ask, self._profiles, self._settings = ask, profiles, settings
+
+    def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
+        """Raises `ToolError` if the model cannot be asked, or its reply cannot be used."""
+        room = _PROMPT_CHARS_FOR_EVERY if every else _PROMPT_CHARS
+        shown = [passage for at, passage in enumerate(passages) if sum(len(p.text) for p in passages[:at]) < room]
+        numbered = dict(enumerate((each for passage in shown for each in statements_of(passage)), 1))
+        if not numbered:
+            return Reading("not_found")
+        template = environment(self._settings).get_template("prompts/reader.j2")
+        prompt = template.render(question=question, every=every, numbered=numbered, label=self._profiles.label)
+        return _reading(self._ask(prompt), numbered)
+
+
+def _reading(reply: str, numbered: dict[int, Statement]) -> Reading:
+    try:
+        said = _Reply.model_validate_json(re.findall(r"\{[^{}]*\}", reply)[-1])
+    except (IndexError, ValidationError):
+        raise ToolError("its reply was not the JSON that was asked for") from None
+    chosen = [numbered[number] for number in dict.fromkeys(said.sentences) if number in numbered]
+    if said.state == "answered" and not chosen:
+        raise ToolError("it chose none of the sentences")
+    if said.state == "answered":
+        # A value is the model's own text, so it counts only if the document has it too.
+        value = str(said.value or "").removesuffix(".0")
+        return Reading(
+            "answered", chosen, value if value and squeeze(value) in squeeze(chosen[0].text) else None, said.yes_no
+        )
+    closest = list({each.evidence: each for each in chosen}.values())[:NEAREST]
+    return Reading("unsure", closest) if closest else Reading("not_found")

@@ -1,0 +1,163 @@
+"""The reader that needs no key: a weighted sum of local models' signals, then the odds that its choice is right.
+
+`python -m benchmarks.fit_reader` fits every weight and threshold, and writes `reader_weights.json`.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from research_agent import encoders
+from research_agent.answers import signals
+from research_agent.answers.reading import NEAREST, Reading
+from research_agent.answers.signals import Candidates, Models, Scores
+from research_agent.answers.statements import Statement
+from research_agent.errors import ResearchError
+from research_agent.language.names import mentions
+from research_agent.language.text import has_hangul, is_cjk
+from research_agent.library.library import Library
+from research_agent.settings import Settings
+from research_agent.types import Evidence
+
+WEIGHTS_FILE = Path(__file__).with_name("reader_weights.json")
+MOST_CHOSEN = 3
+_LEAST_SHARE = 0.06  # of the best statement's odds, for another to be shown beside it
+_LEADING_PASSAGES = 3  # a language is read only if search puts it among these
+_WIDER_FOR_EVERY = 3
+_AS_GOOD, _AS_WORDED = 2.0, 0.75
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Weights:
+    ranking: dict[str, float]  # of a statement's signals, for its log odds against the others
+    right: dict[str, float]  # of the chosen statements' signals, for the log odds that they answer
+    near: dict[str, float]  # the same, for the log odds that the question is on the documents' subject at all
+    answered_from: float = 0
+    near_from: float = 0
+
+
+@cache
+def fitted(models: Models) -> Weights:
+    return Weights(**json.loads(WEIGHTS_FILE.read_bytes())[models])
+
+
+def weighed(weights: Mapping[str, float], values: Mapping[str, float]) -> float:
+    return sum(weight * values[name] for name, weight in weights.items())
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Candidates in order, with each one's log odds against the best."""
+
+    found: Candidates
+    odds: Scores
+
+    @classmethod
+    def of(cls, found: Candidates, weights: Mapping[str, float]) -> Ranking:
+        scores = np.sum([weight * found.signals[name] for name, weight in weights.items()], axis=0)
+        return cls(found.best(scores, len(scores)), np.sort(scores)[::-1] - scores.max())
+
+    @property
+    def count(self) -> int:
+        """How many are worth showing."""
+        return min(MOST_CHOSEN, int((self.odds >= np.log(_LEAST_SHARE)).sum()))
+
+    def summary(self) -> dict[str, float]:
+        """The chosen statements' best of each signal, and their `share` of all the candidates' odds."""
+        share = np.exp(self.odds[: self.count]).sum() / np.exp(self.odds).sum()
+        best = {name: float(values[: self.count].max()) for name, values in self.found.signals.items()}
+        return best | {"share": float(share), "constant": 1}
+
+
+class LocalReader:
+    """A `light` one uses only the reranker, which search has already loaded."""
+
+    def __init__(self, library: Library, settings: Settings, *, light: bool = False) -> None:
+        self._library, self._settings = library, settings
+        # Whoever names a reranker gets that alone, and no further download.
+        self._light = light or bool(settings.rerank_model)
+
+    def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
+        readings = [
+            decided(Ranking.of(found, fitted(models).ranking), fitted(models), every)
+            for models, found in self.candidates(question, passages, every=every).items()
+        ]
+        return max(readings, key=lambda pair: pair[0])[1] if readings else Reading("not_found")
+
+    def candidates(
+        self, question: str, passages: Sequence[Evidence], *, every: bool = False
+    ) -> dict[Models, Candidates]:
+        """By the models that read them, since different models' scores cannot be ranked together."""
+        groups: dict[Models, list[Evidence]] = {}
+        for place, passage in enumerate(passages):
+            models = "multilingual" if is_cjk(passage.text) else self.models_for(question)
+            if place < _LEADING_PASSAGES or models in groups:
+                groups.setdefault(models, []).append(passage)
+        widen = _WIDER_FOR_EVERY if every else 1
+        found = {
+            models: signals.candidates(question, group, self._library, self._settings, models, widen)
+            for models, group in groups.items()
+        }
+        return {models: each for models, each in found.items() if each.statements}
+
+    def models_for(self, question: str) -> Models:
+        """Loads them too, if they are the English ones."""
+        if has_hangul(question) or is_cjk(question):
+            return "multilingual"
+        return "reranker" if self._light or not _loaded(self._settings.device, self._settings.cache) else "english"
+
+
+@cache
+def _loaded(device: str, folder: Path) -> bool:
+    settings = Settings(device=device, cache=folder)
+    try:
+        encoders.embedder(encoders.EMBEDDERS[False], settings)
+        encoders.cross_encoder(signals.JUDGE, settings)
+        encoders.span_model(signals.SPAN_MODEL, settings)
+    except ResearchError as error:
+        log.warning("Answers are chosen by the reranker alone, which is less accurate. %s", error)
+        return False
+    return True
+
+
+def decided(ranking: Ranking, weights: Weights, every: bool = False) -> tuple[tuple[bool, float], Reading]:
+    """The reading, after a key that is greater for a surer one."""
+    statements, summary = ranking.found.statements, ranking.summary()
+    if every:
+        summary["share"] = 1  # several answers are expected, so rivals cast no doubt
+    right = weighed(weights.right, summary) - weights.answered_from
+    if right >= 0:
+        chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
+        return (True, right), Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
+    near = weighed(weights.near, summary) - weights.near_from
+    closest = {each.evidence: each for each in reversed(statements)}
+    in_order = [each for each in statements if closest[each.evidence] is each]
+    return (False, near), Reading("unsure", in_order[:NEAREST]) if near >= 0 else Reading("not_found")
+
+
+def _with_linked(statements: list[Statement], count: int) -> list[Statement]:
+    """The best few. Second comes the best from a document that the first names or is named by: it may hold the rest."""
+
+    def names(one: Statement, other: Statement) -> bool:
+        title = other.evidence.title.partition(" (")[0]
+        return title not in one.evidence.title and title in one.text and mentions(one.text, title)
+
+    first = statements[0]
+    linked = [each for each in statements if names(first, each) or names(each, first)]
+    return list(dict.fromkeys([first, *linked[:1], *statements[:count]]))[:MOST_CHOSEN]
+
+
+def _all_that_answer(ranking: Ranking) -> list[Statement]:
+    """Those that the judge rates about as it does the best, and that have as much of the question's wording."""
+    judged, words = (ranking.found.signals[name] for name in ("judge", "words"))
+    alike = (judged >= judged[0] - _AS_GOOD) & (words >= _AS_WORDED * words[0])
+    return [each for at, each in enumerate(ranking.found.statements) if alike[at]]

@@ -1,0 +1,78 @@
+"""Which passages may answer a question, by facts that code can check: whose they are, and of what date."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from research_agent.answers.statements import Statement
+from research_agent.language import questions
+from research_agent.language.names import CODE, mentions, proper_names
+from research_agent.language.synonyms import synonyms
+from research_agent.language.tokens import query_terms, terms
+from research_agent.library.library import Library
+from research_agent.library.parsing import with_context
+from research_agent.library.readers import is_sheet
+from research_agent.types import Passage
+
+PASSAGES, PASSAGES_FOR_EVERY = 8, 40
+_AS_MANY_WORDS = 0.75
+_NOT_THE_SUBJECT = r"(?:\b(?:our|my|in|as|into|plain|the) |^\W*)"  # "our CFO asks", "in English"
+
+Found = TypeVar("Found", bound=Passage)
+
+
+def passages_for(
+    question: str, library: Library, sources: Sequence[str] | None, *, every: bool = False
+) -> list[Passage]:
+    return in_scope(
+        question, library.searcher.search(question, PASSAGES_FOR_EVERY if every else PASSAGES, sources), library
+    )
+
+
+def in_scope(question: str, passages: Sequence[Found], library: Library) -> list[Found]:
+    kept, profiles = list(passages), library.profiles
+    if parties := profiles.parties_in(question):
+        own = {source for party in parties for source in profiles.parties[party]}
+        kept = [
+            each for each in kept if each.source in own or any(mentions(with_context(each), name) for name in parties)
+        ]
+    if questions.TOTAL.search(question):
+        kept = [each for each in kept if not is_a_sample(each, library)]
+    return _newest(question, kept, library) if questions.LATEST.search(question) else kept
+
+
+def is_a_sample(passage: Passage, library: Library) -> bool:
+    """Whether it is a few of a sheet's many rows, which say nothing of the whole."""
+    if not (is_sheet(passage.source) and passage.rows):
+        return False
+    first_rows = library.store.passages_of(passage.source, ends=4)
+    return passage.rows[0] > 60 or sum(each.columns == passage.columns for each in first_rows) > 3
+
+
+def _newest(question: str, passages: list[Found], library: Library) -> list[Found]:
+    """Of dated notes that are all on the question's subject, only the last."""
+    asked = set(query_terms(questions.LATEST.sub(" ", question)))
+    shared = {each: len(asked.intersection(terms(with_context(each)))) for each in passages}
+    dates = {
+        each: dated
+        for each in passages
+        if shared[each] >= _AS_MANY_WORDS * max(shared.values()) and (dated := library.profiles.of(each.source).dated)
+    }
+    return [each for each in passages if each not in dates or dates[each] == max(dates.values())]
+
+
+def is_about_another(question: str, statement: Statement, library: Library) -> bool:
+    """Whether the question names a product or a party, and the statement cannot be about that one."""
+    said, codes = f"{statement.setting} {statement.text}", CODE.findall(question)
+    if codes and CODE.search(said) and not any(mentions(said, code) for code in codes):
+        return True
+    if question.istitle() or question.isupper() or library.profiles.parties_in(question):
+        return False
+    names = [name for name in proper_names(question) if not synonyms(name)]
+    asked_about = [
+        name for name in names if not re.search(_NOT_THE_SUBJECT + re.escape(name) + r"\b(?!['’]s)", question, re.I)
+    ]
+    # In a long question a name is as likely part of the asker's own story.
+    return bool(asked_about) and len(question.split()) < 20 and not any(map(library.searcher.holds, names))

@@ -1,0 +1,66 @@
+"""What documents say where there is no question: on a topic of a few words, or as a whole."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from research_agent.answers.signals import as_read
+from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.names import mentions
+from research_agent.language.synonyms import share_said
+from research_agent.library.library import Library
+from research_agent.types import Evidence
+
+_JUDGED = 48
+_MOST_WORDS, _SURE = 0.6, 3.0
+_SAME_DOCUMENT = 0.4  # what each further statement of one document loses
+
+
+def on_topic(topic: str, passages: Sequence[Evidence], library: Library) -> list[Statement]:
+    """Best first. A figure, a heading that names the topic and a clause's opening make a statement worth more."""
+    statements = [each for passage in passages for each in statements_of(passage)]
+    # A file called "pricing" does not make all that it says a price.
+    said = {
+        each: share_said(topic, f"{each.evidence.heading} {each.evidence.title} {each.text}") for each in statements
+    }
+    statements = sorted(statements, key=lambda each: -said[each])[:_JUDGED]
+    opinions = library.searcher.relevance(topic, [as_read(each, library.profiles) for each in statements])
+    merit = {
+        each: opinion / 2
+        + 3 * share_said(topic, f"{each.evidence.heading} {each.text}")
+        + 3 * share_said(topic, each.label or " ".join(each.evidence.headings[-1:]) or each.evidence.columns)
+        + 2 * bool(each.figures)
+        + 2 * (each.span[0] < 10)
+        for each, opinion in zip(statements, opinions, strict=True)
+        if said[each] > _MOST_WORDS or opinion > _SURE
+    }
+    taken: Counter[str] = Counter()
+    for each in sorted(merit, key=lambda each: -merit[each]):
+        merit[each] -= _SAME_DOCUMENT * taken[each.evidence.source]
+        taken[each.evidence.source] += 1
+    return sorted(merit, key=lambda each: -merit[each])
+
+
+def main_statements(passages: Sequence[Evidence], count: int) -> list[Statement]:
+    """One from each passage before a second from any, those with figures first, spread over the whole."""
+    chosen: list[Statement] = []
+    for layer in zip_longest(*(sorted(statements_of(each), key=lambda s: not s.figures) for each in passages)):
+        level = [each for each in layer if each and not each.lead_in]
+        room = min(count - len(chosen), len(level))
+        chosen += [level[at * len(level) // room] for at in range(room)]
+    return chosen
+
+
+def speaks_of(statement: Statement, subject: str, others: Sequence[str]) -> bool:
+    """Whether the nearest text that names any of them names the subject."""
+    evidence = statement.evidence
+    paragraph = next((line for line in evidence.body.split("\n") if statement.core in line), "")
+    for text in (statement.text, paragraph, *evidence.headings[-1:], evidence.context):
+        names_another = any(mentions(text, other) for other in others if other != subject)
+        if mentions(text, subject):
+            return text == statement.text or not names_another
+        if names_another:
+            break
+    return False

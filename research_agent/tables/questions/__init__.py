@@ -1,0 +1,1 @@
+"""Questions about a whole table, answered from every row or not at all."""

@@ -1,0 +1,97 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from research_agent.answers import scope
+from research_agent.answers.draft import Draft, Section
+from research_agent.answers.llm_reader import LlmReader
+from research_agent.answers.local_reader import LocalReader
+from research_agent.answers.reading import Reader, Reading, excerpt
+from research_agent.answers.statements import Statement, continued
+from research_agent.compare.rivals import rival_answers
+from research_agent.compare.selection import Selection
+from research_agent.errors import ToolError
+from research_agent.tools.base import Context, Gathered, Result, Tool
+from research_agent.types import Evidence
+
+_SECOND_OPINIONS = 5
+_REMARKS = {
+    "answered": "These answer it:",
+    "unsure": "None of these answers it directly.",
+    "not_found": "Nothing close was found. The documents may use other words.",
+}
+
+
+@partial(Tool, built_on="search_documents")
+def find_answer(
+    context: Context,
+    question: Annotated[str, Field(min_length=1)],
+    sources: list[str] | None = None,
+    every: bool = False,
+) -> Result:
+    """Search for one question, in any words, and read the results: gives the sentences that answer it, or the
+    closest passages. `every` asks for all that do. `sources` limits it to these paths, folders or globs."""
+    library, gathered = context.library, Gathered()
+    if context.is_closing:
+        found = [item for item in context.evidence.values() if item.kind == "document"][::-1]
+        passages = gathered.add(scope.in_scope(question, found, library))
+    else:
+        passages = gathered.add(scope.passages_for(question, library, context.within(sources), every=every))
+    reading, gaps = _read(context, question, passages, every)
+    if reading.state != "answered":
+        nearest = Draft([], gaps=[question, *gaps], nearest=list(map(excerpt, reading.chosen)))
+        return gathered.result(nearest, text=_REMARKS[reading.state])
+    chosen = [_whole(each, context, gathered) for each in reading.chosen]
+    others = second_opinions(context, chosen[0], sources, gathered)
+    selection = Selection(library, list(dict.fromkeys([*passages, *others])))
+    first, *further = selection.in_force(chosen)
+    # The local reader is sure only of its first choice. The rest are other candidates.
+    direct = [first, *further] if every or (context.ask_model and not gaps) else [first]
+    answer, related = ([each.claim() for s in some for each in selection.take(s)] for some in (direct, further))
+    if every and len(passages) >= scope.PASSAGES_FOR_EVERY:
+        gaps.append(context.words["more_may_match"].format(len(passages)))
+    rivals = [] if every else rival_answers(question, chosen, selection.cases)
+    draft = Draft(
+        answer, [Section(context.words["related"], related)], conflicts=rivals, gaps=gaps, yes_no=reading.yes_no
+    )
+    return gathered.result(
+        draft, also=[*passages, *others] if context.extractive else others, text=_REMARKS["answered"]
+    )
+
+
+def second_opinions(
+    context: Context, answer: Statement, sources: list[str] | None, gathered: Gathered
+) -> list[Evidence]:
+    """Passages with the answer's own words, which may confirm or contradict its figure."""
+    if not answer.figures or context.is_closing:
+        return []
+    return gathered.add(context.library.searcher.by_keywords(answer.core, _SECOND_OPINIONS, context.within(sources)))
+
+
+def _read(context: Context, question: str, passages: Sequence[Evidence], every: bool) -> tuple[Reading, list[str]]:
+    """The reading, and what the report should say of how it was made."""
+    library, settings, notes = context.library, context.settings, []
+    reader: Reader
+    if context.ask_model:
+        reader = LlmReader(context.ask_model, library.profiles, settings)
+        try:
+            return reader.read(question, passages, every=every), []
+        except ToolError as error:
+            notes.append(context.words["read_locally"].format(error))
+    # With a language model at hand, the larger local models have not been downloaded.
+    reader = LocalReader(library, settings, light=settings.reads_with_llm)
+    reading = reader.read(question, passages, every=every)
+    if reading.state == "answered":
+        own = [each for each in reading.chosen if not scope.is_about_another(question, each, library)]
+        reading = replace(reading, chosen=own) if own else Reading("unsure", reading.chosen[:1])
+    return reading, notes
+
+
+def _whole(statement: Statement, context: Context, gathered: Gathered) -> Statement:
+    if statement.span[1] < len(statement.evidence.body):
+        return statement
+    following = gathered.add(context.library.store.passages_after(statement.evidence))
+    return continued(statement, following[0]) if following else statement

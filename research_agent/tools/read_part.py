@@ -1,0 +1,24 @@
+from research_agent.answers.draft import Draft, Section
+from research_agent.answers.sections import section
+from research_agent.answers.statements import statements_of
+from research_agent.tools.base import Context, Gathered, Result, helper_of
+
+_SEARCHED, _MOST_FILES = 40, 12
+
+
+@helper_of("read_file")
+def read_part(context: Context, name: str = "", page: int | None = None, sources: list[str] | None = None) -> Result:
+    """Quote a page, or a section by its number or heading, from each document that has it."""
+    library, gathered = context.library, Gathered()
+    files = [file.source for file in context.files(sources)]
+    if len(files) > _MOST_FILES and name:
+        hits = library.searcher.by_keywords(f"제{name}" if "조" in name else name, _SEARCHED, context.within(sources))
+        files = list(dict.fromkeys(each.source for each in hits))
+    found = []
+    for source in files[:_MOST_FILES]:
+        passages = gathered.add(library.store.passages_of(source))
+        on_page = [s for each in passages if each.page == page for s in statements_of(each) if not s.lead_in]
+        if statements := on_page if page else section(passages, name):
+            found.append(Section(library.profiles.label(source), [each.claim() for each in statements]))
+    gaps = [context.words["first_files"].format(_MOST_FILES, len(files))] if len(files) > _MOST_FILES else []
+    return gathered.result(Draft(found[0].claims, gaps=gaps) if len(found) == 1 else Draft([], found, gaps=gaps))
