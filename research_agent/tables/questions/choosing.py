@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from research_agent.language.figures.periods import find_periods
 from research_agent.language.text import language_of
 from research_agent.language.tokens import terms
 from research_agent.settings import Settings
 from research_agent.tables.catalog import Catalog
 from research_agent.tables.questions import phrases
 from research_agent.tables.questions.meaning import Meaning
-from research_agent.tables.questions.periods import find_periods
 from research_agent.tables.questions.reading import Reading
 from research_agent.tables.questions.request import Request
 from research_agent.tables.questions.words import Words

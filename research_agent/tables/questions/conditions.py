@@ -8,6 +8,7 @@ from typing import Any
 
 from research_agent.language.figures import Figure
 from research_agent.language.figures.notes import read_notes
+from research_agent.language.figures.periods import Period
 from research_agent.language.figures.units import CURRENCIES
 from research_agent.language.negation import yes_or_no
 from research_agent.tables.columns import Column
@@ -146,7 +147,7 @@ class Conditions:
         if not mentions or column is None:
             return
         year = next((mention.period.year for mention in mentions if mention.period.year), year)
-        days = {mention: found for mention in mentions if (found := mention.period.days(column, year))}
+        days = {mention: found for mention in mentions if (found := _days(mention.period, column, year))}
         if len(days) < len(mentions):
             return
         tests: list[tuple[str, str]] = []
@@ -177,3 +178,15 @@ class Conditions:
             return f"{name} {sign} '{day}'", self._worded(column, form, day)
         worded = self._worded(column, "is" if first == last else "between", first, last)
         return f"{name} BETWEEN '{first}' AND '{last}'", worded
+
+
+def _days(period: Period, column: Column, year: int) -> tuple[date, date] | None:
+    """With no year from anywhere, the column must have only one that could be meant."""
+    if not (year := period.year or year):
+        months = {value[:7] for value in column.values if value and column.kind == "date"}
+        fitting = {month for month in months if period.first_month <= int(month[5:]) <= period.last_month}
+        if len(years := {month[:4] for month in fitting or months}) != 1:
+            return None
+        year = int(years.pop())
+    is_finer = (period.day and column.unit == "month") or (column.kind != "date" and period != Period(year))
+    return None if is_finer else period.days(year)

@@ -10,11 +10,11 @@ from pathlib import PurePosixPath
 
 from research_agent.language.english import STOP_WORDS
 from research_agent.language.figures import Figure, find_figures
+from research_agent.language.figures.periods import Period, find_periods
 from research_agent.language.text import has_hangul
 from research_agent.language.tokens import stem
 from research_agent.tables.columns import Column
 from research_agent.tables.questions import phrases, roles
-from research_agent.tables.questions.periods import Period, find_periods
 from research_agent.tables.questions.words import LONGEST, Span, Words
 from research_agent.tables.typed import TypedTable
 

@@ -28,6 +28,7 @@ _FORMS = [
     r"(?: (?:다루는|포함한))?(?: 좀| 간단히)? ?(?:요약|정리|브리핑|보고서)"
     r"[을를]? ?(?:좀 )?(?:작성)?(?:해 ?[줘주줄].{0,4}|하라|하시오|해|써 ?줘|부탁.{0,5})?",
 ]
+_OF_AN_OCCASION = re.compile(r"what (?:happened|was \w+ed|was said) (?:in|at) (?:the )?(.+?)\W*", re.IGNORECASE)
 _EVERYTHING = re.compile(
     r"(?:(?:all|the|these|this|our|my|whole|이|모든|전체) ?)*"
     r"(?:documents?|files?|pdf|folder|corpus|everything|문서들?|파일|폴더|자료)?",
@@ -68,6 +69,8 @@ class Briefing:
 
 
 def recognise(question: str, context: Context) -> Briefing | None:
+    if (occasion := _OF_AN_OCCASION.fullmatch(question)) and len(files_called(occasion[1], context)) == 1:
+        return Briefing("", [occasion[1]], context, of_documents=True)
     for form in _FORMS:
         if match := re.fullmatch(form, question.strip(" .?!"), re.IGNORECASE):
             parts = [""] if _EVERYTHING.fullmatch(match["parts"]) else items(match["parts"])

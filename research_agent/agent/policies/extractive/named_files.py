@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from research_agent.language import questions
+from research_agent.language.figures.periods import find_periods
 from research_agent.language.names import mentions
 from research_agent.language.tokens import terms
 from research_agent.tools import Context
@@ -20,15 +22,22 @@ def files_in(text: str, context: Context) -> list[str]:
 
 
 def files_called(name: str, context: Context) -> list[str]:
-    """Those that a few words stand for: a file's name, a party, or a title. "The latest meeting" is the newest such."""
+    """Those that a few words stand for: a file's name, a party or a title, narrowed by a date or by "the latest"."""
     profiles, files = context.library.profiles, [file.source for file in context.files()]
-    wanted = set(
-        terms(questions.LATEST.sub(lambda said: said[0].removeprefix("last") * said[0].startswith("last"), name))
-    )
+    dates = {source: dated for source in files if (dated := profiles.of(source).dated)}
+
+    def titled(words: str, among: Iterable[str]) -> list[str]:
+        wanted = set(terms(words))
+        return [each for each in among if wanted and wanted <= set(terms(f"{each} {profiles.of(each).title}"))]
+
     named = (
         files_in(name, context)
         or [source for source in files if mentions(f"{profiles.of(source).subject}\n{source}", name)]
-        or [source for source in files if wanted and wanted <= set(terms(f"{source} {profiles.of(source).title}"))]
+        or titled(
+            questions.LATEST.sub(lambda said: said[0].removeprefix("last") * said[0].startswith("last"), name), files
+        )
     )
-    dates = {source: dated for source in named if (dated := profiles.of(source).dated)}
-    return [max(dates, key=lambda source: dates[source])] if dates and questions.LATEST.search(name) else named
+    for (start, end), period in find_periods(name):
+        named = named or titled(name[:start] + name[end:], (each for each in dates if period.holds(dates[each])))
+    with_dates = [source for source in named if source in dates]
+    return [max(with_dates, key=dates.__getitem__)] if with_dates and questions.LATEST.search(name) else named

@@ -48,6 +48,9 @@ class Results:
     def draft(self, call: Ask) -> Draft:
         return (self._results[call].draft if self.made(call) else None) or Draft([])
 
+    def sources(self, draft: Draft) -> set[str]:
+        return {self._state.evidence[quote.evidence].source for quote in draft.quotes}
+
 
 class Procedure(Protocol):
     @property
@@ -91,6 +94,8 @@ class Attempt:
 
     def draft(self, found: Results) -> Draft:
         first, second = found.draft(self.call), self.otherwise.draft(found)
-        if second.has_claims:
+        # A few rows quoted from a sheet do not outweigh what was worked out from all of them.
+        leading = found.sources(Draft(second.answer[:1]) if second.answer else second)
+        if second.has_claims and not (first.has_claims and leading <= found.sources(first)):
             return second
         return first if first.has_claims else replace(second, gaps=first.gaps or second.gaps)

@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from research_agent.language.figures import find_figures
-from research_agent.tables.columns import Column
-from research_agent.tables.questions.words import Span
+from research_agent.language.figures.find import find_figures
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH = re.compile(
@@ -34,16 +32,13 @@ class Period(NamedTuple):
     last_month: int = 12
     day: int = 0
 
-    def days(self, column: Column, year: int) -> tuple[date, date] | None:
-        """Its first and last day. With no year from anywhere, the column must have only one that could be meant."""
-        if not (year := self.year or year):
-            months = {value[:7] for value in column.values if value and column.kind == "date"}
-            fitting = {month for month in months if self.first_month <= int(month[5:]) <= self.last_month}
-            if len(years := {month[:4] for month in fitting or months}) != 1:
-                return None
-            year = int(years.pop())
-        if (self.day and column.unit == "month") or (column.kind != "date" and self != Period(year)):
-            return None  # finer than the column
+    def holds(self, day: str) -> bool:
+        """Whether an ISO date is within it."""
+        days = self.days(self.year or int(day[:4]))
+        return days is not None and str(days[0]) <= day <= str(days[1])
+
+    def days(self, year: int) -> tuple[date, date] | None:
+        """Its first and last day in that year, if there are such days."""
         try:
             last = self.day or calendar.monthrange(year, self.last_month)[1]
             return date(year, self.first_month, self.day or 1), date(year, self.last_month, last)
@@ -51,7 +46,7 @@ class Period(NamedTuple):
             return None
 
 
-def find_periods(question: str) -> Iterator[tuple[Span, Period]]:
+def find_periods(question: str) -> Iterator[tuple[tuple[int, int], Period]]:
     """Candidates, which may overlap."""
     text = _MONTH.sub(lambda month: month[0].capitalize(), question)
     for match in _PART_OF_A_YEAR.finditer(text):
