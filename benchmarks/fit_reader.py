@@ -29,6 +29,8 @@ SETS = {"office_en": 2, "conditionalqa": 2, "squad2": 1, "hotpotqa": 0.5, "offic
 OFF_TOPIC = {"office_en": "squad2", "squad2": "hotpotqa", "office_ko": "korquad", "korquad": "autorag_ko"}
 _QUESTIONS, _OFF_TOPIC_QUESTIONS = 120, 30
 _TRICK_WEIGHT = 0.25  # half of squad2 was written to look answerable, which few real questions are
+_REMOVED_WEIGHT = 0.5  # of a question's copy that has lost its answer
+_LEAST_ODDS = 0.5  # of being right, with those copies counted in; on real questions they are far better
 _OFF_TOPIC_REFUSED = 0.98
 _NEAR_KEPT = 0.99  # of the questions whose closest passages hold the answer
 _SHRINKAGE = 0.01
@@ -68,7 +70,9 @@ def _development(data: Path, name: str) -> list[Question]:
 
 
 def fit(examples: list[Example]) -> Weights:
-    ranking = _ranking([each for each in examples if each.set != "hotpotqa"])  # there, no one statement answers
+    examples = [each for each in examples if each.set != "hotpotqa"]  # there, no one statement answers
+    ranking = _ranking(examples)
+    examples += [unanswered for each in examples if (unanswered := _without_its_answer(each))]
     summaries = [Ranking.of(each.found, ranking).summary() for each in examples]
     answering = Weights(ranking, {"constant": 0}, {"constant": 0})
     is_right = np.array([_outcome(each, answering) == "right" for each in examples])
@@ -77,10 +81,23 @@ def fit(examples: list[Example]) -> Weights:
     is_on_topic = np.array([each.is_on_topic for each in examples])
     right, near = _odds(summaries, is_right, weights), _odds(summaries, is_on_topic, weights)
     sureness, nearness = (np.array([weighed(odds, summary) for summary in summaries]) for odds in (right, near))
-    # An answer must be likelier right than wrong, and surer than nearly all that off-topic questions get.
-    answered_from = max(0, np.quantile(sureness[~is_on_topic], _OFF_TOPIC_REFUSED))
+    answered_from = np.log(_LEAST_ODDS)
+    off_topic = np.where(sureness >= answered_from, nearness, nearness.min())[~is_on_topic]
     near_from = np.quantile(nearness[is_near], 1 - _NEAR_KEPT)
-    return Weights(ranking, right, near, round(float(answered_from), 3), round(float(near_from), 3))
+    on_topic_from = max(near_from, np.quantile(off_topic, _OFF_TOPIC_REFUSED))
+    return Weights(ranking, right, near, *(round(float(each), 3) for each in (answered_from, on_topic_from, near_from)))
+
+
+def _without_its_answer(example: Example) -> Example | None:
+    """The same question of documents that are on its subject and lack the answer, which the sets seldom ask."""
+    question, statements = example.question, example.found.statements
+    holding = {each.evidence for each in statements if outcomes.holds(question, [each.claim().text])}
+    holding |= {each.evidence for each in statements if outcomes.holds(question, [each.evidence.text])}
+    kept = np.array([each.evidence not in holding for each in statements], float)
+    if not (outcomes.is_answerable(question) and holding and kept.any()):
+        return None
+    found = example.found.best(kept, int(kept.sum()))
+    return replace(example, question=question | {"relevant": {}}, found=found, weight=example.weight * _REMOVED_WEIGHT)
 
 
 def _ranking(examples: list[Example]) -> dict[str, float]:
@@ -103,8 +120,8 @@ def _ranking(examples: list[Example]) -> dict[str, float]:
 
 
 def _odds(summaries: list[dict[str, float]], labels: np.ndarray, weights: np.ndarray) -> dict[str, float]:
-    """A logistic regression in which no signal may count against. Rank and length say nothing of relevance."""
-    names = [name for name in summaries[0] if name not in ("constant", "search", "length")]
+    """A logistic regression in which no signal may count against. Rank, place and length say nothing of relevance."""
+    names = [name for name in summaries[0] if name not in ("constant", "search", "length", "opens")]
     values = np.array([[summary[name] for name in names] for summary in summaries])
     mean, spread = values.mean(axis=0), values.std(axis=0) + 1e-9
     signs = np.where(labels, 1, -1)
@@ -113,7 +130,8 @@ def _odds(summaries: list[dict[str, float]], labels: np.ndarray, weights: np.nda
         odds = (values - mean) / spread @ scaled[1:] + scaled[0]
         return np.average(np.logaddexp(0, -signs * odds), weights=weights) + _SHRINKAGE * scaled[1:] @ scaled[1:]
 
-    best = minimize(loss, np.zeros(len(names) + 1), bounds=[(None, None), *[(0, None)] * len(names)]).x
+    bounds = [(None if name in ("constant", "open") else 0, None) for name in ("constant", *names)]
+    best = minimize(loss, np.zeros(len(names) + 1), bounds=bounds).x
     slopes = best[1:] / spread
     found = {**dict(zip(names, slopes, strict=True)), "constant": best[0] - slopes @ mean}
     return {name: round(float(weight), 3) for name, weight in found.items()}

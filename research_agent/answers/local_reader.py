@@ -20,6 +20,7 @@ from research_agent.answers.reading import NEAREST, Reading
 from research_agent.answers.signals import Candidates, Models, Scores
 from research_agent.answers.statements import Statement
 from research_agent.errors import ResearchError
+from research_agent.language import questions
 from research_agent.language.names import mentions
 from research_agent.language.text import has_hangul, is_cjk
 from research_agent.library.library import Library
@@ -28,9 +29,10 @@ from research_agent.types import Evidence
 
 WEIGHTS_FILE = Path(__file__).with_name("reader_weights.json")
 MOST_CHOSEN = 3
-_LEAST_SHARE = 0.06  # of the best statement's odds, for another to be shown beside it
+_LEAST_SHARE = 0.02  # of the best statement's odds, for another to be shown beside it
 _LEADING_PASSAGES = 3  # a language is read only if search puts it among these
 _WIDER_FOR_EVERY = 3
+_SHORT_QUESTION = 25  # words
 _AS_GOOD, _AS_WORDED = 2.0, 0.75
 
 log = logging.getLogger(__name__)
@@ -42,7 +44,8 @@ class Weights:
     right: dict[str, float]  # of the chosen statements' signals, for the log odds that they answer
     near: dict[str, float]  # the same, for the log odds that the question is on the documents' subject at all
     answered_from: float = 0
-    near_from: float = 0
+    on_topic_from: float = 0  # an answer needs this much of `near` too
+    near_from: float = 0  # and closest passages this much
 
 
 @cache
@@ -72,10 +75,15 @@ class Ranking:
         return min(MOST_CHOSEN, int((self.odds >= np.log(_LEAST_SHARE)).sum()))
 
     def summary(self) -> dict[str, float]:
-        """The chosen statements' best of each signal, and their `share` of all the candidates' odds."""
-        share = np.exp(self.odds[: self.count]).sum() / np.exp(self.odds).sum()
+        """The chosen statements' best of each signal.
+
+        The judge and the span model were trained on short, open questions, so their word counts for more on those.
+        """
         best = {name: float(values[: self.count].max()) for name, values in self.found.signals.items()}
-        return best | {"share": float(share), "constant": 1}
+        question = self.found.question
+        is_open = float(bool(questions.OPEN.search(question)) and len(question.split()) <= _SHORT_QUESTION)
+        if_open = {f"{name}_if_open": is_open * best[name] for name in ("judge", "margin") if name in best}
+        return best | if_open | {"open": is_open, "constant": 1}
 
 
 class LocalReader:
@@ -87,11 +95,15 @@ class LocalReader:
         self._light = light or bool(settings.rerank_model)
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
-        readings = [
-            decided(Ranking.of(found, fitted(models).ranking), fitted(models), every)
+        readings = {
+            models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every)
             for models, found in self.candidates(question, passages, every=every).items()
-        ]
-        return max(readings, key=lambda pair: pair[0])[1] if readings else Reading("not_found")
+        }
+        # An English question is best answered in English.
+        own = [reading for models, (_, reading) in readings.items() if models != "multilingual"]
+        if own and own[0].state == "answered":
+            return own[0]
+        return max(readings.values(), key=lambda pair: pair[0])[1] if readings else Reading("not_found")
 
     def candidates(
         self, question: str, passages: Sequence[Evidence], *, every: bool = False
@@ -132,13 +144,11 @@ def _loaded(device: str, folder: Path) -> bool:
 def decided(ranking: Ranking, weights: Weights, every: bool = False) -> tuple[tuple[bool, float], Reading]:
     """The reading, after a key that is greater for a surer one."""
     statements, summary = ranking.found.statements, ranking.summary()
-    if every:
-        summary["share"] = 1  # several answers are expected, so rivals cast no doubt
-    right = weighed(weights.right, summary) - weights.answered_from
-    if right >= 0:
+    right, near = weighed(weights.right, summary) - weights.answered_from, weighed(weights.near, summary)
+    if right >= 0 and near >= weights.on_topic_from:
         chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
         return (True, right), Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
-    near = weighed(weights.near, summary) - weights.near_from
+    near -= weights.near_from
     closest = {each.evidence: each for each in reversed(statements)}
     in_order = [each for each in statements if closest[each.evidence] is each]
     return (False, near), Reading("unsure", in_order[:NEAREST]) if near >= 0 else Reading("not_found")

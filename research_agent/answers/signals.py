@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from research_agent import encoders
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.language.names import without_names
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library.library import Library
 from research_agent.library.parsing import with_context
@@ -27,6 +28,7 @@ _EMBEDDED, _JUDGED_IN_ENGLISH, _JUDGED, _SPAN_PASSAGES = 48, 18, 40, 4
 _LONGEST_SPAN = 30  # tokens
 _NO_SPAN = -12.0
 _READ_CHARS = 600
+_OPENING = 12  # characters; a clause states its rule first, after its number
 _ASIDE = re.compile(r"(?<=[가-힣])\([^()]*\)|<[^<>]*>|\[[^\[\]]*\d\.\]")  # a statute's glosses and revision notes
 
 # English has an embedder, a judge and a span model. The others are one reranker each, for English and for the rest.
@@ -38,6 +40,7 @@ Scores = NDArray[np.float64]
 class Candidates:
     """Statements, with a score for each under every signal's name."""
 
+    question: str
     statements: list[Statement]
     signals: dict[str, Scores]
     spans: dict[Statement, str]
@@ -45,7 +48,7 @@ class Candidates:
     def best(self, scores: Scores, count: int) -> Candidates:
         kept = np.argsort(-scores, kind="stable")[:count]
         signals = {name: values[kept] for name, values in self.signals.items()}
-        return Candidates([self.statements[at] for at in kept], signals, self.spans)
+        return Candidates(self.question, [self.statements[at] for at in kept], signals, self.spans)
 
 
 def candidates(
@@ -53,7 +56,10 @@ def candidates(
 ) -> Candidates:
     """`widen` multiplies how many statements each model reads."""
     profiles, english = library.profiles, models == "english"
-    found = _by_search(question, passages, library)
+    # Only the named party's passages are read, so its name would make each of them seem close.
+    parties = profiles.parties_in(question)
+    unnamed = without_names(question, parties)
+    found = _by_search(unnamed, passages, library)
     rough = 2 * found.signals["search"] + 2 * found.signals["words"]
     found = found.best(rough, widen * (_EMBEDDED if english else _JUDGED))
     if not found.statements:
@@ -62,8 +68,8 @@ def candidates(
         found.signals["judge"] = library.searcher.relevance(question, [as_read(s, profiles) for s in found.statements])
         return found
     embedder = encoders.embedder(encoders.EMBEDDERS[False], settings)
-    vectors = embedder.embed([as_read(each, profiles) for each in found.statements], "document")
-    found.signals["cosine"] = (vectors @ embedder.embed([question], "query")[0]).astype(float)
+    texts = [without_names(as_read(each, profiles), parties) for each in found.statements]
+    found.signals["cosine"] = (embedder.embed(texts, "document") @ embedder.embed([unnamed], "query")[0]).astype(float)
     found = found.best(_rough(found), widen * _JUDGED_IN_ENGLISH)
     pairs = [(question, as_read(each, profiles)) for each in found.statements]
     found.signals["judge"] = encoders.cross_encoder(JUDGE, settings).logits(pairs)[:, -1].astype(float)
@@ -89,9 +95,11 @@ def _by_search(question: str, passages: Sequence[Evidence], library: Library) ->
         nearby = share(f"{passage.source} {with_context(passage)}")
         for each in statements_of(passage):
             statements.append(each)
-            rows.append([passage.score - top, share(as_read(each, profiles)), nearby, np.log(min(len(each.text), 400))])
-    names = ("search", "words", "passage_words", "length")
-    return Candidates(statements, dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True)), {})
+            length, opens = np.log(min(len(each.text), 400)), each.span[0] < _OPENING
+            rows.append([passage.score - top, share(as_read(each, profiles)), nearby, length, opens])
+    names = ("search", "words", "passage_words", "length", "opens")
+    columns = np.array(rows, float).reshape(-1, len(names)).T
+    return Candidates(question, statements, dict(zip(names, columns, strict=True)), {})
 
 
 def as_read(statement: Statement, profiles: Profiles) -> str:

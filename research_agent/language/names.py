@@ -1,6 +1,7 @@
 """Proper names, product codes and named periods in a text."""
 
 import re
+from collections.abc import Sequence
 
 from research_agent.language import english, korean
 from research_agent.language.english import STOP_WORDS
@@ -26,6 +27,12 @@ def mentions(text: str, subject: str) -> bool:
     before = r"(?<![a-z0-9])" if letters[0].isascii() else ""
     after = r"(?![0-9])" if letters[-1].isdigit() else r"(?![a-z])" if letters[-1].isascii() else ""
     return re.search(before + r"[\W_]{0,3}".join(map(re.escape, letters)) + after, text.casefold()) is not None
+
+
+def without_names(text: str, names: Sequence[str]) -> str:
+    for name in names:
+        text = re.sub(rf"(?i)(?<![a-z]){re.escape(name)}(?![a-z])(?:['’]s)?", "", text)
+    return text
 
 
 def proper_names(text: str, *, first_words: bool = False) -> list[str]:

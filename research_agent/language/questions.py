@@ -22,6 +22,7 @@ EACH = re.compile(
     re.IGNORECASE,
 )
 CALCULATION = _phrases("calculate|compute|(?:how much|what) would", "계산해")
+OPEN = _phrases("whats?|when|where|whom?|which|why|how")
 WHEN = _phrases("^when|(?:what|which) (?:year|date)", "언제")
 HOW_MANY = _phrases("how (?:many|much|long|old|far)", "얼마|며칠|몇")
 TOTAL = _phrases(

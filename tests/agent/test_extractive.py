@@ -24,6 +24,8 @@ def demo(tmp_path_factory):
         ("How long is the warranty?", "24 months", "policies/support-faq.md"),
         ("Where does Helpwick store our data?", "Virginia", "vendors/helpwick/contract.docx"),
         ("what is ticketfold's set-up fee", "Price: $0", "vendors/ticketfold/pricing.csv"),
+        ("Can I get my money back after three weeks?", "30 days", "policies/refund-policy.docx"),
+        ("출장 가면 숙박비는 얼마까지 되나요?", "숙박비 한도", "korea/출장비_규정.docx"),
         ("What is the support email?", "support@larkfield.example.com", "facts.yaml"),
         ("연차 휴가는 며칠인가요?", "15일의 연차", "korea/취업규칙.md"),
         ("팀장의 숙박비 한도는 얼마인가요?", "숙박비 한도(1박): 130,000 (단위: 원)", "korea/출장비_규정.docx"),
@@ -46,13 +48,14 @@ def test_the_answer_comes_first(demo, question, answer, source):
         "What is Zendesk's price per seat?",
         "What is the price of the RX-900?",
         "Who is the CEO of Larkfield?",
+        "Who is the CEO of Helpwick?",
         "육아휴직은 몇 개월인가요?",
     ],
 )
 def test_what_is_absent_gives_no_evidence_and_no_filler(demo, question):
     report = demo(question)
     assert (report["status"], report["claims"], report["conflicts"]) == ("no_evidence", [], [])
-    assert Path(report["report"]).read_text("utf-8").count("\n## ") == 2
+    assert Path(report["report"]).read_text("utf-8").count("\n## ") == 2 + bool(report["nearest"])
 
 
 def test_a_korean_question_gets_korean_headings_and_name(demo):
@@ -78,7 +81,8 @@ def test_a_question_about_each_vendor_is_asked_of_each(demo):
 def test_a_brief_covers_each_part_within_its_cap(demo):
     report = demo("Write a brief covering refunds, warranty, annual leave and parking", max_claims=8)
     assert [section["heading"] for section in report["sections"]] == ["Refunds", "Warranty", "Annual leave"]
-    assert report["gaps"] == ["parking"]
+    assert report["gaps"][0].startswith("refunds: 2 of ")
+    assert report["gaps"][-1] == "parking"
     assert len(set(texts(report))) == len(texts(report)) <= 8
 
 
@@ -117,7 +121,7 @@ def test_a_rule_keeps_its_exception(ws, folder, out):
     [
         ("Who signed it and when does it end?", ["Who signed it?", "When does it end?"]),
         ("What are the fee and the notice period?", ["What are the fee?", "What are the notice period?"]),
-        ("What is the fee? Answer in dollars.", ["What is the fee?"]),
+        ("What is the fee? Answer in dollars, and round the figure to two decimal places.", ["What is the fee?"]),
         ("연차는 며칠이고 병가는 며칠인가요?", ["연차는 며칠?", "병가는 며칠인가요?"]),
         ("수습기간과 급여일은 언제인가요?", ["수습기간?", "급여일?"]),
         ("What is the difference between the fee and the deposit?", None),

@@ -51,7 +51,7 @@ def test_ingest_search_ask_status_and_remove(research, docs, tmp_path):
     assert json.loads(research("--json", QUESTION)[1])["report"].endswith("period-2.md")
     assert "1 of 1 citations hold" in research("check", "reports/what-is-the-refund-period.json")[1]
     run = json.loads(research("runs", "--json")[1])[0]["run"]
-    assert "search_documents: 1 found" in research("runs", run)[1]
+    assert "find_answer: answered" in research("runs", run)[1]
     assert "Not read: photo.png" in research("status")[1]
     assert research("remove", "docs")[0] == 0
     assert (docs / "refunds.md").exists()

@@ -83,6 +83,17 @@ def test_the_embedder_follows_the_language(mixed, ws, folder):
     assert mixed.status()[0]["embedding_model"] == encoders.EMBEDDERS[True]
 
 
+def test_the_former_embedders_vectors_serve_until_an_ingest_replaces_them(home, folder):
+    docs = folder({name: FILES[name] for name in ("식당.md", "pets.md")})
+    with Workspace(home, embedding_model=encoders.FORMER_EMBEDDER) as released:
+        released.ingest(docs)
+    with Workspace(home) as ws:
+        assert ws.search("Where can I eat at noon?")[0].source == "식당.md"
+        assert ws.status()[0]["embedding_model"] == encoders.FORMER_EMBEDDER
+        ws.ingest(docs)
+        assert (ws.status()[0]["embedding_model"], ws.status()[0]["embedded"]) == (encoders.EMBEDDERS[True], 2)
+
+
 @pytest.mark.parametrize("source", ["../home/corpora.db", "/etc/hostname", "acme/../pets.md"])
 def test_read_cannot_leave_the_corpus(mixed, source):
     with pytest.raises(ResearchError, match="No document"):

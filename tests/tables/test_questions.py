@@ -65,6 +65,7 @@ def test_sums_averages_and_extremes(ask, orders):
         "What was Acme's largest order?": f"${max(o.amount for o in acme):,.2f}",
         "How much did Acme spend?": f"${sum(o.amount for o in acme):,.2f}",
         "Which order has the lowest amount?": f"is {min(orders, key=lambda o: o.amount).id}, at ${min(amounts):,.2f}",
+        "What is the average number of orders per customer?": "is 100 ",
         "How many customers are there?": "is 5,",
         "Which customer has the most orders?": f"is {Counter(o.customer for o in orders).most_common(1)[0][0]},",
     }
@@ -96,9 +97,8 @@ def test_a_group_by_is_a_table_and_a_chart(ask, orders, out):
         ("What is the total amount for Umbrella?", "Umbrella"),
         ("How many orders are approved or from Globex?", "or"),
         ("How many orders were never approved?", "never"),
-        ("How many orders are over €500?", "500"),
+        ("How many orders are over €500?", "€500"),
         ("How many orders have no region?", "no"),
-        ("What is the average number of orders per customer?", "average"),
         ("What is the total amount by region and status?", "status"),
         ("What is the second largest order amount?", "second"),
         ("How many orders were approved in FY2025?", "FY2025"),
@@ -106,9 +106,8 @@ def test_a_group_by_is_a_table_and_a_chart(ask, orders, out):
 )
 def test_a_condition_is_never_dropped(ask, question, word):
     report = ask(question)
-    assert texts(report)[0].startswith(
-        "This question needs an LLM: orders.xlsx has 500 rows, with the columns Order ID"
-    )
+    assert (report["status"], report["claims"]) == ("no_evidence", [])
+    assert "Order ID" in report["gaps"][0]
     assert f"“{word}”" in report["gaps"][0]
 
 
@@ -138,9 +137,9 @@ def test_tables_that_fit_equally_are_each_answered(ask, folder):
 
 def test_an_ambiguous_date_column_is_named(ask, folder):
     docs = folder({"visits.csv": "date,guests\n" + "".join(f"0{n}/03/2025,{n}\n" for n in range(1, 10))})
-    description, note = texts(ask("How many visits were in March?", docs))
-    assert description.startswith("This question needs an LLM")
-    assert "date was left as text" in note
+    report = ask("How many visits were in March?", docs)
+    assert report["claims"] == []
+    assert "date was left as text" in report["gaps"][1]
 
 
 @pytest.mark.parametrize(
@@ -156,12 +155,48 @@ def test_an_ambiguous_date_column_is_named(ask, folder):
             "환불액이 1만 원 이상인 문의 건수를 알려줘",
             "고객문의.csv의 전체 80건 중 환불액 1만 원 이상 조건에 맞는 것은 12건입니다.",
         ),
-        ("상태별 건수를 보여 주세요", "고객문의.csv에서 상태별로 보면, 건수가 가장 큰 것은 완료(65건)입니다."),
-        ("지난주에 보류된 문의는 몇 건인가요?", "이 질문에는 LLM이 필요합니다."),
+        ("상태별 건수를 보여 주세요", "고객문의.csv에서 상태별로 보면, 건수는 완료 (65건), 환불 (12건), 보류 (3건)입니다."),
     ],
 )
 def test_korean(ask, korean_tickets, question, answer):
     assert texts(ask(question, korean_tickets))[0].startswith(answer)
+
+
+def test_a_korean_condition_is_never_dropped(ask, korean_tickets):
+    report = ask("지난주에 보류된 문의는 몇 건인가요?", korean_tickets)
+    assert report["claims"] == []
+    assert "지난주" in report["gaps"][0]
+
+
+def test_a_word_is_linked_by_meaning_and_the_report_says_how(ask, orders):
+    spent = Counter()
+    for order in orders:
+        spent[order.customer] += order.amount
+    answer, *notes = texts(ask("Which client spent the most?"))
+    assert "is {}, at ${:,.2f}".format(*spent.most_common(1)[0]) in answer
+    assert "“client”: Customer; “spent”: Amount" in notes[0]
+
+
+def test_spending_is_never_one_kind_of_charge(ask, folder):
+    rows = "".join(f"{name},${n + 3}\n" for n, name in enumerate(["Oak", "Elm", "Ash"] * 4))
+    assert ask("Top vendors by spend", folder({"shipments.csv": f"Vendor,Freight\n{rows}"}))["claims"] == []
+
+
+def test_rows_are_listed(ask, orders):
+    wanted = [order.id for order in orders if order.customer == "Globex" and order.amount > 2_800]
+    assert texts(ask("List the Globex orders over $2,800"))[0].endswith(f": {'; '.join(wanted)}.")
+
+
+def test_follow_ups_build_on_the_last_query(ask, orders):
+    ask("How many orders are still pending?", session="orders")
+    rejected = sum(order.status == "Rejected" for order in orders)
+    assert f", {rejected} have Status “Rejected”" in texts(ask("And rejected?", session="orders"))[0]
+    assert ask("Show it as a chart", session="orders")["exhibits"]
+
+
+def test_a_short_sheet_is_added_up_and_not_quoted(ask, folder):
+    docs = folder({"kit.csv": "Item,Cost\nTent,$120\nStove,$45\nLamp,$15\n"})
+    assert "$180" in texts(ask("What is the total cost?", docs))[0]
 
 
 def test_another_question_loads_nothing_heavy(office, out):

@@ -1,0 +1,84 @@
+"""Each kind of question, in several wordings."""
+
+import pytest
+from scripts import texts
+
+pytestmark = pytest.mark.slow
+
+LEASE = {
+    "lease.md": "# Lease\n\n## 1. Rent\n\nThe rent is $900 a month.\n\n"
+    "## 2. Repairs\n\n2.1 The landlord mends the roof.\n\n2.2 The tenant replaces light bulbs.\n"
+}
+NOTES = {
+    "2025-03-04 board.md": "# Board meeting, 4 March 2025\n\nThe office move is planned for the autumn.",
+    "2025-09-02 board.md": "# Board meeting, 2 September 2025\n\nThe office move is postponed by a year.",
+}
+CARRIERS = {
+    f"{name.lower()}/terms.md": f"# {name} terms\n\nThe price is ${price} a parcel.\n\nThe notice period is {days} days."
+    for name, price, days in [("Albion", 4, 30), ("Brisk", 6, 45), ("Corvo", 5, 60)]
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "has", "lacks"),
+    [
+        ("What does clause 2.2 say?", ["light bulbs"], "roof"),
+        ("Show me section 2 of the lease", ["roof", "light bulbs"], "$900"),
+        ("Can you give me a summary of lease.md?", ["$900", "roof"], "office"),
+    ],
+)
+def test_a_part_or_a_file_by_name(research, question, has, lacks):
+    said = " ".join(texts(research(LEASE | NOTES, question)))
+    assert all(words in said for words in has)
+    assert lacks not in said
+
+
+def test_a_section_that_does_not_exist(research):
+    assert research(LEASE, "What does section 7 say?")["claims"] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is the latest on the office move?", "postponed"),
+        ("Summarise the most recent board meeting", "postponed"),
+        ("What was decided at the March 2025 board meeting?", "autumn"),
+        ("Summarise the Q1 2025 meeting", "autumn"),
+    ],
+)
+def test_dated_notes(research, question, answer):
+    [said] = texts(research(NOTES, question))
+    assert answer in said
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Give me a comparison of Albion, Brisk and Corvo on price and notice period",
+        "Can you compare Albion, Brisk and Corvo by price and notice period, please?",
+        "Compare the three carriers (Albion, Brisk, Corvo) on price and notice period",
+    ],
+)
+def test_a_comparison_however_it_is_asked(research, question):
+    report = research(CARRIERS, question)
+    [table] = report["sections"]
+    assert [row["subject"] for row in table["rows"]] == ["Albion", "Brisk", "Corvo"]
+    assert texts(report)[2:4] == ["The price is $6 a parcel.", "The notice period is 45 days."]
+
+
+def test_a_list_names_every_one(research):
+    names = ["Alder", "Basil", "Clove", "Dill", "Elder", "Fennel", "Ginger", "Hyssop", "Iris", "Jasmine"]
+    files = {
+        f"{name}.md": f"# {name} room\n\nThe {name} room "
+        + ("has a video projector." if at < 7 else "overlooks the garden.")
+        for at, name in enumerate(names)
+    }
+    report = research(files, "List all rooms that have a projector")
+    assert sorted(text.split()[1] for text in texts(report)) == names[:7]
+
+
+def test_which_one_applies_builds_on_the_last_question(research):
+    rule = "Books may be borrowed for {} days."
+    files = {"rules.md": rule.format(21), "archive/rules.md": rule.format(14)}
+    research(files, "How long can I borrow a book for?", session="s")
+    assert texts(research(files, "Which one applies?", session="s")) == [rule.format(21)]
