@@ -138,7 +138,7 @@ def _odds(summaries: list[dict[str, float]], labels: np.ndarray, weights: np.nda
 
 
 def _outcome(example: Example, weights: Weights) -> str:
-    _, reading = decided(Ranking.of(example.found, weights.ranking), weights)
+    reading = decided(Ranking.of(example.found, weights.ranking), weights)
     if reading.state == "answered":
         return outcomes.outcome(example.question, [each.claim().text for each in reading.chosen], [])
     return outcomes.outcome(example.question, [], [excerpt(each).quote for each in reading.chosen])

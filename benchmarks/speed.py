@@ -31,5 +31,5 @@ if __name__ == "__main__":
         )
     ratio("New folder to first report", usual_ingest, first_report, 8)
     ratio("Complete ingest", usual_ingest, ingest, 2)
-    ratio("A question, against a bare search", usual_search, question, 3)
+    ratio("A question, against a bare search", usual_search, question, 2)
     show("research --help, seconds", usage, most=0.3)

@@ -33,6 +33,7 @@ _LEAST_SHARE = 0.02  # of the best statement's odds, for another to be shown bes
 _LEADING_PASSAGES = 3  # a language is read only if search puts it among these
 _WIDER_FOR_EVERY = 3
 _SHORT_QUESTION = 25  # words
+_STATES, _NOTHING = ("answered", "unsure", "not_found"), Reading("not_found")
 _AS_GOOD, _AS_WORDED = 2.0, 0.75
 
 log = logging.getLogger(__name__)
@@ -99,11 +100,9 @@ class LocalReader:
             models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every)
             for models, found in self.candidates(question, passages, every=every).items()
         }
-        # An English question is best answered in English.
-        own = [reading for models, (_, reading) in readings.items() if models != "multilingual"]
-        if own and own[0].state == "answered":
-            return own[0]
-        return max(readings.values(), key=lambda pair: pair[0])[1] if readings else Reading("not_found")
+        # Of two readings that get as far, the one in the question's own language is the more useful.
+        own_first = sorted(readings, key=lambda models: models == "multilingual")
+        return min(map(readings.__getitem__, own_first), key=lambda each: _STATES.index(each.state), default=_NOTHING)
 
     def candidates(
         self, question: str, passages: Sequence[Evidence], *, every: bool = False
@@ -141,17 +140,15 @@ def _loaded(device: str, folder: Path) -> bool:
     return True
 
 
-def decided(ranking: Ranking, weights: Weights, every: bool = False) -> tuple[tuple[bool, float], Reading]:
-    """The reading, after a key that is greater for a surer one."""
+def decided(ranking: Ranking, weights: Weights, every: bool = False) -> Reading:
     statements, summary = ranking.found.statements, ranking.summary()
     right, near = weighed(weights.right, summary) - weights.answered_from, weighed(weights.near, summary)
     if right >= 0 and near >= weights.on_topic_from:
         chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
-        return (True, right), Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
-    near -= weights.near_from
+        return Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
     closest = {each.evidence: each for each in reversed(statements)}
     in_order = [each for each in statements if closest[each.evidence] is each]
-    return (False, near), Reading("unsure", in_order[:NEAREST]) if near >= 0 else Reading("not_found")
+    return Reading("unsure", in_order[:NEAREST]) if near >= weights.near_from else _NOTHING
 
 
 def _with_linked(statements: list[Statement], count: int) -> list[Statement]:

@@ -16,6 +16,7 @@ from research_agent.settings import Settings
 
 __all__ = [
     "EMBEDDERS",
+    "ENGLISH_ENTAILMENT",
     "FORMER_EMBEDDER",
     "RERANKERS",
     "Matrix",
@@ -34,6 +35,7 @@ EMBEDDERS = {
 }
 # The first release's multilingual embedder. Questions go on using its vectors until an ingest replaces them.
 FORMER_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 RERANKERS = {False: "cross-encoder/ms-marco-MiniLM-L6-v2", True: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"}
 
 

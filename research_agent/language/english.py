@@ -47,3 +47,5 @@ AMENDMENT = r"amendments?|addendum|amended"
 VERSION = r"current|final|latest|new|copy|signed|rev(?:ised|ision)?|version|ver|v|edition"
 TAKES_EFFECT = r"effective(?: date| as of| from| on)?|takes? effect(?: on| from)?|in force (?:from|since)|valid from"
 COMPANY = r"Inc|Incorporated|Ltd|Limited|LLC|L\.L\.C|LLP|L\.?P|Corp|Corporation|Company|Co|plc|GmbH|AG|S\.A|B\.V"
+
+WEEKDAYS = frozenset(f"{day}day{s}" for day in "mon tues wednes thurs fri satur sun".split() for s in ("", "s"))

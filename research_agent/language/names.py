@@ -40,7 +40,7 @@ def proper_names(text: str, *, first_words: bool = False) -> list[str]:
     names = [
         match.group()
         for match in _NAME.finditer(text)
-        if match.group().casefold() not in STOP_WORDS
+        if match.group().casefold() not in STOP_WORDS | english.WEEKDAYS
         and (
             first_words
             or text[match.end() : match.end() + 1] >= "가"

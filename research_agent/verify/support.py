@@ -21,11 +21,10 @@ from research_agent.verify.premise import is_excerpted, premise
 from research_agent.verify.vetoes import comparison, objection
 
 _DEFAULT_MODEL = Settings.model_fields["entailment_model"].default
-# On English it is more accurate than the multilingual default, and faster.
-_ENGLISH_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _CONTRADICTED = "The quotes seem to say otherwise. Say only what they say."
 _NOT_SHOWN = "The quotes do not show all of this. Quote the words that do, or leave that part out."
 _NEXT_CLAUSE = re.compile(r"; |,? (?:while|whereas|but|plus|and(?= [$€£₩]?\d)) |, (?:and|with) |(?<=[고며]), ")
+_NEXT_AMOUNT = re.compile(r"([$€£₩]\d[^,;]*?) and (?=[A-Z][^,;]*[$€£₩]\d)")  # "A costs $15 and B costs $40"
 _USUAL_COVERAGE = 0.7
 _LEAST_COVERAGE = 0.4  # without a model
 
@@ -91,7 +90,7 @@ class SupportCheck:
             raise ResearchError(self._unavailable)
         name = self._settings.entailment_model
         if name == _DEFAULT_MODEL and not any(has_hangul(text) for pair in pairs for text in pair):
-            name = _ENGLISH_MODEL
+            name = encoders.ENGLISH_ENTAILMENT  # more accurate than the multilingual default, and faster
         model = encoders.cross_encoder(name, self._settings)
         if "entailment" not in model.labels:
             raise ResearchError(f"The model {name} has no 'entailment' label. Set entailment_model to an NLI model.")
@@ -118,7 +117,7 @@ def _is_a_bare_figure(claim: str) -> bool:
 def _clause_by_clause(claim: str, located: Sequence[LocatedQuote]) -> list[tuple[str, Sequence[LocatedQuote]]]:
     """Each clause with the quotes that give its figures, or with all of them if it has none."""
     parts: list[tuple[str, Sequence[LocatedQuote]]] = []
-    for clause in _NEXT_CLAUSE.split(claim):
+    for clause in _NEXT_CLAUSE.split(_NEXT_AMOUNT.sub(r"\1; ", claim)):
         claimed = claimed_in(clause)
         giving = [
             cited

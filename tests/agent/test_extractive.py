@@ -55,7 +55,7 @@ def test_the_answer_comes_first(demo, question, answer, source):
 def test_what_is_absent_gives_no_evidence_and_no_filler(demo, question):
     report = demo(question)
     assert (report["status"], report["claims"], report["conflicts"]) == ("no_evidence", [], [])
-    assert Path(report["report"]).read_text("utf-8").count("\n## ") == 2 + bool(report["nearest"])
+    assert Path(report["report"]).read_text("utf-8").count("\n## ") == 2 + 2 * bool(report["nearest"])
 
 
 def test_a_korean_question_gets_korean_headings_and_name(demo):
@@ -88,7 +88,7 @@ def test_a_brief_covers_each_part_within_its_cap(demo):
 
 def test_a_summary_keeps_to_its_subject(demo):
     report = demo("Summarise what we have on Helpwick")
-    assert all(figure in " ".join(texts(report)) for figure in ("36 months", "99.95%", "$100,000", "Price: 39"))
+    assert all(figure in " ".join(texts(report)) for figure in ("36 months", "99.95%", "$100,000", "Price: $39"))
     assert all("helpwick" in f"{c['text']} {c['citations'][0]['source']}".lower() for c in report["claims"])
 
 

@@ -14,7 +14,7 @@ NOTES = {
     "2025-09-02 board.md": "# Board meeting, 2 September 2025\n\nThe office move is postponed by a year.",
 }
 CARRIERS = {
-    f"{name.lower()}/terms.md": f"# {name} terms\n\nThe price is ${price} a parcel.\n\nThe notice period is {days} days."
+    f"{name.lower()}/terms.md": f"# {name} terms\n\nThe price is ${price} a box.\n\nThe notice period is {days} days."
     for name, price, days in [("Albion", 4, 30), ("Brisk", 6, 45), ("Corvo", 5, 60)]
 }
 
@@ -63,7 +63,7 @@ def test_a_comparison_however_it_is_asked(research, question):
     report = research(CARRIERS, question)
     [table] = report["sections"]
     assert [row["subject"] for row in table["rows"]] == ["Albion", "Brisk", "Corvo"]
-    assert texts(report)[2:4] == ["The price is $6 a parcel.", "The notice period is 45 days."]
+    assert texts(report)[2:4] == ["The price is $6 a box.", "The notice period is 45 days."]
 
 
 def test_a_list_names_every_one(research):

@@ -50,7 +50,7 @@ def mixed(tmp_path_factory):
         ("주차장이 어디에 있나요", "규정.md", "지하 2층"),
         ("firmware zzyzx", "hiring.md", "firmware"),
         ("Birch termination notice", "birch/contract.md", "90 days"),
-        ("강아지를 데려와도 되나요?", "pets.md", "Dogs"),
+        ("펌웨어 팀은 어떤 엔지니어를 뽑나요?", "hiring.md", "engineers"),
         ("When does the cafeteria serve lunch?", "식당.md", "정오"),
     ],
 )
@@ -83,12 +83,13 @@ def test_the_embedder_follows_the_language(mixed, ws, folder):
     assert mixed.status()[0]["embedding_model"] == encoders.EMBEDDERS[True]
 
 
-def test_the_former_embedders_vectors_serve_until_an_ingest_replaces_them(home, folder):
+def test_the_former_embedders_vectors_serve_until_an_ingest_replaces_them(home, folder, monkeypatch):
+    monkeypatch.setattr(encoders, "FORMER_EMBEDDER", encoders.EMBEDDERS[False])  # one model fewer to prepare
     docs = folder({name: FILES[name] for name in ("식당.md", "pets.md")})
     with Workspace(home, embedding_model=encoders.FORMER_EMBEDDER) as released:
         released.ingest(docs)
     with Workspace(home) as ws:
-        assert ws.search("Where can I eat at noon?")[0].source == "식당.md"
+        assert ws.search("May I bring a puppy?")[0].source == "pets.md"
         assert ws.status()[0]["embedding_model"] == encoders.FORMER_EMBEDDER
         ws.ingest(docs)
         assert (ws.status()[0]["embedding_model"], ws.status()[0]["embedded"]) == (encoders.EMBEDDERS[True], 2)

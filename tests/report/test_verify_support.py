@@ -148,6 +148,7 @@ FALSE = [
     ("The Starter plan costs $40 per seat per month.", PRO),
     ("The Starter plan includes SSO.", STARTER),
     ("Starter costs $40 per seat and Pro costs $15.", STARTER, PRO),
+    ("Starter costs $15 per seat and Pro costs $200.", STARTER, PRO),
     ("Adjusted EBITDA was $2,117 million in 2023.", EBITDA),
     ("Adjusted EBITDA was $2,018 in 2023.", EBITDA),
     ("Net sales were $2,018 million in 2023.", EBITDA),

@@ -64,7 +64,7 @@ def test_sums_averages_and_extremes(ask, orders):
         "What is the median quantity?": f"is {median(o.quantity for o in orders):g},",
         "What was Acme's largest order?": f"${max(o.amount for o in acme):,.2f}",
         "How much did Acme spend?": f"${sum(o.amount for o in acme):,.2f}",
-        "Which order has the lowest amount?": f"is {min(orders, key=lambda o: o.amount).id}, at ${min(amounts):,.2f}",
+        "Which order has the lowest amount?": f"is ${min(amounts):,.2f} ({min(orders, key=lambda o: o.amount).id},",
         "What is the average number of orders per customer?": "is 100 ",
         "How many customers are there?": "is 5,",
         "Which customer has the most orders?": f"is {Counter(o.customer for o in orders).most_common(1)[0][0]},",
@@ -155,7 +155,10 @@ def test_an_ambiguous_date_column_is_named(ask, folder):
             "환불액이 1만 원 이상인 문의 건수를 알려줘",
             "고객문의.csv의 전체 80건 중 환불액 1만 원 이상 조건에 맞는 것은 12건입니다.",
         ),
-        ("상태별 건수를 보여 주세요", "고객문의.csv에서 상태별로 보면, 건수는 완료 (65건), 환불 (12건), 보류 (3건)입니다."),
+        (
+            "상태별 건수를 보여 주세요",
+            "고객문의.csv에서 상태별로 보면, 건수는 완료 (65건), 환불 (12건), 보류 (3건)입니다.",
+        ),
     ],
 )
 def test_korean(ask, korean_tickets, question, answer):
@@ -207,3 +210,12 @@ def test_another_question_loads_nothing_heavy(office, out):
         "print({'duckdb', 'matplotlib', 'sklearn', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, office, out], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(("word", "count"), [("canceled", 3), ("unpaid", None)])
+def test_a_word_means_a_value_but_never_its_opposite(ws, folder, out, word, count):
+    rows = "".join(f"{n},{state}\n" for n, state in enumerate(["Paid"] * 7 + ["Cancelled"] * 3))
+    docs = folder({"invoices.csv": f"Number,State\n{rows}"})
+    report = ws.research(f"How many invoices are {word}?", docs=docs, out=out).to_dict()
+    assert is_computed(report) == bool(count)
+    assert not count or f"{count} have State “Cancelled”" in texts(report)[0]

@@ -17,7 +17,6 @@ from research_agent.tables.questions.mentions import CATEGORIES, Mention, name_p
 from research_agent.tables.questions.words import Span
 from research_agent.tables.typed import TypedTable
 
-_ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
 # Cosines, keyed by whether the word is Korean: the multilingual embedder puts any two words close together.
 _SAME, _AKIN, _MARGIN = {False: 0.6, True: 0.88}, {False: 0.45, True: 0.78}, {False: 0.1, True: 0.03}
 # A word has the sense of the nearest example. The examples mark out each sense and are not meant to be complete.
@@ -97,7 +96,7 @@ class Meaning:
         if not near:
             return None
         # Opposites are neighbours to an embedder, so "unpaid" would be Paid.
-        judge = encoders.cross_encoder(_ENTAILMENT, self._settings)
+        judge = encoders.cross_encoder(encoders.ENGLISH_ENTAILMENT, self._settings)
         verdicts = judge.logits([(f"It is {value.lower()}.", f"It is {word}.") for _, value in near]).argmax(axis=1)
         same = [pair for pair, verdict in zip(near, verdicts, strict=True) if judge.labels[verdict] == "entailment"]
         if len({(column.name, value.lower()) for column, value in same}) != 1:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from research_agent.agent.policies.extractive import parts
 from research_agent.agent.policies.extractive.follow_up import standalone, with_subject
 from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
-from research_agent.answers.draft import Draft, Section
+from research_agent.answers.draft import Draft
 from research_agent.answers.statements import statements_of
 from research_agent.language import questions
 from research_agent.language.english import STOP_WORDS
@@ -35,9 +35,8 @@ class Answering:
         gaps = [*whole.gaps, *map(self._words["too_many"].format, self._beyond)]
         if whole.answer and questions.CALCULATION.search(self._question):
             gaps.append(self._words["not_worked_out"])
-        said = [claim.text for claim in whole.answer]
-        related = [claim for section in whole.sections for claim in section.claims if claim.text not in said]
-        return replace(whole, sections=[Section(self._words["related"], related)], gaps=gaps)
+        # Under several answers, nobody could tell which part a related statement belongs to.
+        return replace(whole, sections=whole.sections if len(self._parts) == 1 else [], gaps=gaps)
 
     def _for_each_subject(self, question: str) -> list[str]:
         """ "What do A and B charge?" is a question about each; so is one about "each vendor"."""
