@@ -23,6 +23,11 @@ EACH = re.compile(
 )
 CALCULATION = _phrases("calculate|compute|(?:how much|what) would", "계산해")
 OPEN = _phrases("whats?|when|where|whom?|which|why|how")
+# "Our auditor asks when the year ends": who asks is no part of the question.
+PASSED_ON = re.compile(
+    r"(?:[\w'’]+ ){1,5}(?:ask(?:s|ed|ing)|wonder(?:s|ed|ing)|to know),? ((?:what|when|where|who|which|why|how) .+)",
+    re.IGNORECASE,
+)
 WHEN = _phrases("^when|(?:what|which) (?:year|date)", "언제")
 HOW_MANY = _phrases("how (?:many|much|long|old|far)", "얼마|며칠|몇")
 TOTAL = _phrases(

@@ -2,7 +2,7 @@
 
 import re
 
-from research_agent.language import english, korean
+from research_agent.language import english, korean, questions
 from research_agent.language.text import has_hangul
 
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]*\s+|[。！？]\s*|(?<=[가-힣][다요]\.)(?=[가-힣])|\n+")
@@ -67,6 +67,8 @@ def qualifies(sentence: str) -> bool:
 
 def without_instructions(question: str) -> str:
     """The question with what leads up to it. Sentences after the last question mark only say how to answer."""
+    if (passed_on := questions.PASSED_ON.fullmatch(question)) and not questions.POINTS_BACK.search(passed_on[1]):
+        return passed_on[1]
     parts = sentences(question)
     last = max((at for at, part in enumerate(parts) if part.endswith(("?", "？"))), default=len(parts))
     # In speech the circumstances often come last, and a short remark is not padding.

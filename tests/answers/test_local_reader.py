@@ -19,7 +19,7 @@ CLUB = {
         ("How much does it cost to be a member each year?", "£240"),
         ("Can my friends come along on a Saturday?", "two visitors"),
         ("Who do I tell if I break a boat?", "the captain"),
-        ("When is the subscription due? Our Treasurer is asking.", "January"),
+        ("Our Treasurer wants to know when the subscription is due", "January"),
     ],
 )
 def test_a_question_in_other_words(research, question, answer):

@@ -212,7 +212,7 @@ def test_another_question_loads_nothing_heavy(office, out):
     assert subprocess.check_output([sys.executable, "-c", program, office, out], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize(("word", "count"), [("canceled", 3), ("unpaid", None)])
+@pytest.mark.parametrize(("word", "count"), [("canceled", 3), ("unpaid", None), ("overdue", None)])
 def test_a_word_means_a_value_but_never_its_opposite(ws, folder, out, word, count):
     rows = "".join(f"{n},{state}\n" for n, state in enumerate(["Paid"] * 7 + ["Cancelled"] * 3))
     docs = folder({"invoices.csv": f"Number,State\n{rows}"})

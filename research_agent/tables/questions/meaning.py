@@ -56,8 +56,8 @@ class Meaning:
         among = [column for column in columns if not is_korean or roles.is_measure(column)]
         if column := _synonym(word, columns) or self.nearest(word, among):
             return Mention("column", span, columns=[column])
-        if value := None if is_korean else self._value(word, table, span):
-            return value
+        if not is_korean and (near := self._values_near(word, table)):
+            return self._value(word, near, span)
         if own and self._best(word, own) is not None:
             return Mention("table", span)
         if sense == "people" and (counted := roles.only(c for c in columns if "(명)" in c.name)):
@@ -86,15 +86,13 @@ class Meaning:
         score, example = max(zip(self._cosines(word, list(examples)), examples, strict=True))
         return examples[example] if score >= _AKIN[has_hangul(word)] else ""
 
-    def _value(self, word: str, table: TypedTable, span: Span) -> Mention | None:
+    def _values_near(self, word: str, table: TypedTable) -> list[tuple[Column, str]]:
         listed = [(c, roles.distinct(c)) for c in table.columns if c.kind == "text" and not roles.is_prose(c)]
         pairs = [(column, value) for column, values in listed if len(values) <= CATEGORIES for value in values]
-        if not pairs:
-            return None
         scores = self._cosines(word, [value.lower() for _, value in pairs])
-        near = [pair for pair, score in zip(pairs, scores, strict=True) if score >= _SAME[False]]
-        if not near:
-            return None
+        return [pair for pair, score in zip(pairs, scores, strict=True) if score >= _SAME[False]]
+
+    def _value(self, word: str, near: Sequence[tuple[Column, str]], span: Span) -> Mention | None:
         # Opposites are neighbours to an embedder, so "unpaid" would be Paid.
         judge = encoders.cross_encoder(encoders.ENGLISH_ENTAILMENT, self._settings)
         verdicts = judge.logits([(f"It is {value.lower()}.", f"It is {word}.") for _, value in near]).argmax(axis=1)

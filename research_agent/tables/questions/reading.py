@@ -74,12 +74,18 @@ class Reading:
         if len(spans) > self._request.matched + (3 if may_be_meant else 1 if self._request.matched > 1 else 0):
             return  # mostly about something else, which is not worth a model
         for span in spans:
-            if mention := self._meaning.link(self._text, span, self._table, leads_on=self._leads_on(span)):
+            mention = self._meaning.link(self._text, span, self._table, leads_on=self._leads_on(span))
+            if mention and not (mention.kind in ("rows", "table") and self._describes_the_rows(span)):
                 self._words.take(span)
                 meant = [*(f"“{v[0]}”" for v in mention.values.values()), *map(roles.readable, mention.columns)]
                 self._request.read_as[self._words[span]] = [*meant, self._labels["read_as"].get(mention.kind)][0]
                 for mentions in (self._mentions, self._unused):
                     mentions[:] = sorted([*mentions, mention], key=lambda each: each.span)
+
+    def _describes_the_rows(self, span: Span) -> bool:
+        """ "Overdue" is close to "invoices" in meaning, and taking it for their name would drop a condition."""
+        is_said_of_them = re.search(r"(?i)\b(?:is|are|was|were|been|still|not) $", self._text[: span[0]])
+        return bool(is_said_of_them or self._said("rows", "table"))
 
     def _leads_on(self, span: Span) -> bool:
         """Whether a verb here only ties the rows to a condition or to the asker, and does not stand for one."""
