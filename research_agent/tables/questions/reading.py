@@ -85,7 +85,7 @@ class Reading:
     def _describes_the_rows(self, span: Span) -> bool:
         """ "Overdue" is close to "invoices" in meaning, and taking it for their name would drop a condition."""
         is_said_of_them = re.search(r"(?i)\b(?:is|are|was|were|been|still|not) $", self._text[: span[0]])
-        return bool(is_said_of_them or self._said("rows", "table"))
+        return bool(is_said_of_them) or any(name.span > span for name in self._said("rows", "table"))
 
     def _leads_on(self, span: Span) -> bool:
         """Whether a verb here only ties the rows to a condition or to the asker, and does not stand for one."""
