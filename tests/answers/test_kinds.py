@@ -82,3 +82,9 @@ def test_which_one_applies_builds_on_the_last_question(research):
     files = {"rules.md": rule.format(21), "archive/rules.md": rule.format(14)}
     research(files, "How long can I borrow a book for?", session="s")
     assert texts(research(files, "Which one applies?", session="s")) == [rule.format(21)]
+
+
+@pytest.mark.parametrize("name", ["주차관리규정", "전문인력규정", "사외이사내용규정"])
+def test_a_documents_name_is_not_mistaken_for_the_words_that_ask(research, name):
+    files = {f"{name}.md": "제2조(요금) 요금은 월 3만 원이다.", "복무규정.md": "제2조(근무) 근무는 9시에 시작한다."}
+    assert texts(research(files, f"{name} 제2조 내용을 보여 주세요")) == ["요금은 월 3만 원이다."]

@@ -21,7 +21,7 @@ _PART = re.compile(
 )
 _ASKS_FOR_TEXT = re.compile(
     r"\b(?:says?|states?|show|read|quote|give|text|contents?|contains?|covers?|written|summari[sz]e|exactly|full)\b"
-    r"|(?:내용|전문|보여|읽어|적혀|나와|있|되어|요약|[줘주])\S*",
+    r"|(?<!\S)(?:(?:내용|전문)[이은을만]?(?![가-힣])|(?:보여|읽어|적혀|나와|있|되어|요약|줘|주[세십실시])\S*)",
     re.IGNORECASE,
 )
 
