@@ -31,7 +31,7 @@ _QUESTIONS, _OFF_TOPIC_QUESTIONS = 120, 30
 _TRICK_WEIGHT = 0.25  # half of squad2 was written to look answerable, which few real questions are
 _REMOVED_WEIGHT = 0.5  # of a question's copy that has lost its answer
 _LEAST_ODDS = 0.5  # of being right, with those copies counted in; on real questions they are far better
-_OFF_TOPIC_REFUSED = 0.98
+_OFF_TOPIC_REFUSED = 0.96
 _NEAR_KEPT = 0.99  # of the questions whose closest passages hold the answer
 _SHRINKAGE = 0.01
 
@@ -83,7 +83,7 @@ def fit(examples: list[Example]) -> Weights:
     sureness, nearness = (np.array([weighed(odds, summary) for summary in summaries]) for odds in (right, near))
     answered_from = np.log(_LEAST_ODDS)
     off_topic = np.where(sureness >= answered_from, nearness, nearness.min())[~is_on_topic]
-    near_from = np.quantile(nearness[is_near], 1 - _NEAR_KEPT)
+    near_from = np.quantile(nearness[is_near], 1 - _NEAR_KEPT, weights=weights[is_near], method="inverted_cdf")
     on_topic_from = max(near_from, np.quantile(off_topic, _OFF_TOPIC_REFUSED))
     return Weights(ranking, right, near, *(round(float(each), 3) for each in (answered_from, on_topic_from, near_from)))
 

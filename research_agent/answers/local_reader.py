@@ -146,9 +146,14 @@ def decided(ranking: Ranking, weights: Weights, every: bool = False) -> Reading:
     if right >= 0 and near >= weights.on_topic_from:
         chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
         return Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
-    closest = {each.evidence: each for each in reversed(statements)}
-    in_order = [each for each in statements if closest[each.evidence] is each]
-    return Reading("unsure", in_order[:NEAREST]) if near >= weights.near_from else _NOTHING
+    return Reading("unsure", _closest(statements)) if near >= weights.near_from else _NOTHING
+
+
+def _closest(statements: list[Statement]) -> list[Statement]:
+    """The best of each passage. An unsure reader may have misjudged them, so search has the last place."""
+    best = [next(s for s in statements if s.evidence == each) for each in dict.fromkeys(s.evidence for s in statements)]
+    by_search = sorted(best, key=lambda each: -each.evidence.score)
+    return list(dict.fromkeys([*best[: NEAREST - 1], *by_search]))[:NEAREST]
 
 
 def _with_linked(statements: list[Statement], count: int) -> list[Statement]:

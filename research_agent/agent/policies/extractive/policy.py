@@ -58,7 +58,7 @@ class ExtractivePolicy:
             or Answering(question, context)
         )
         if "ask_table" in self._tools and any(is_sheet(file.source) for file in context.files()):
-            return Attempt(ask("ask_table", question=state.turn.started.question), in_words)
+            return Attempt(ask("ask_table", question=state.turn.started.question), in_words, question)
         return in_words
 
     def _closing(self, state: State) -> Procedure:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from research_agent.agent.events import Observed
 from research_agent.agent.state import State
 from research_agent.answers.draft import Draft
+from research_agent.language.overlap import coverage
 from research_agent.types import Evidence
 
 
@@ -82,6 +83,7 @@ class Attempt:
 
     call: Ask
     otherwise: Procedure
+    question: str
 
     @property
     def plan(self) -> Sequence[str]:
@@ -94,8 +96,12 @@ class Attempt:
 
     def draft(self, found: Results) -> Draft:
         first, second = found.draft(self.call), self.otherwise.draft(found)
-        # A few rows quoted from a sheet do not outweigh what was worked out from all of them.
-        leading = found.sources(Draft(second.answer[:1]) if second.answer else second)
-        if second.has_claims and not (first.has_claims and leading <= found.sources(first)):
+        if second.has_claims and not (first.has_claims and self._is_better(first, second, found)):
             return second
         return first if first.has_claims else replace(second, gaps=first.gaps or second.gaps)
+
+    def _is_better(self, computed: Draft, quoted: Draft, found: Results) -> bool:
+        """Than a few rows of the same sheet, or than a sentence that speaks of only part of what was asked."""
+        leading = Draft(quoted.answer[:1]) if quoted.answer else quoted
+        shares = [coverage(self.question, each.answer[0].text) for each in (computed, quoted) if each.answer]
+        return found.sources(leading) <= found.sources(computed) or (len(shares) == 2 and shares[1] < shares[0] == 1)

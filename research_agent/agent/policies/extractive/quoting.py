@@ -42,7 +42,7 @@ def _part(question: str, context: Context) -> Procedure | None:
     page, name = match["page"] or match["page_ko"], match["name"] or match["name_ko"] or match["heading"]
     call = ask("read_part", name=name, page=page and int(page), sources=sources)
     if match["heading"]:
-        return Attempt(call, Answering(question, context))
+        return Attempt(call, Answering(question, context), question)
     return OneCall(call, [context.words["read"].format(match[0])], question)
 
 
