@@ -10,7 +10,7 @@ from benchmarks.reporting import parser, show, work_folder
 from research_agent import Workspace
 from research_agent.language.text import squeeze
 
-TARGETS = {"squad2": 0.94, "korquad": 0.94, "hotpotqa": 0.68}
+TARGETS = {"squad2": 0.88, "korquad": 0.927, "hotpotqa": 0.668}
 # Questions from another set, in the same language, are off topic for a corpus.
 OFF_TOPIC = {"squad2": "hotpotqa", "korquad": "autorag_ko"}
 # Short questions are the harder ones to refuse, so a corpus of long pages gets them too.

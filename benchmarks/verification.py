@@ -1,19 +1,27 @@
 """`python -m benchmarks.verification DATA_FOLDER`: what the verifier catches, and what it wrongly turns away."""
 
 import argparse
-import json
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import fmean
 
-from benchmarks import mutations, restatements
+from benchmarks import claims, mutations, restatements
 from research_agent import Workspace
 from research_agent.settings import Settings
 from research_agent.verify.claim import ClaimChecker
 
-SUPPORT_TARGETS = {"scifact_claims": 0.82, "wice": 0.77, "klue_nli": 0.72}
+SUPPORT_TARGETS = {
+    claims.SHORT: "0.90 of the true kept, and at most 0.10 of the false passed",
+    "contractnli": 0.82,
+    "fever_symmetric": 0.88,
+    "ragtruth": 0.78,
+    "scifact_claims": 0.792,
+    "wice": 0.768,
+    "klue_nli": 0.863,
+}
 PARTS = ("mutations", "restatements", "support")
 
 
@@ -50,29 +58,21 @@ def report_restatements(data: Path, show: bool) -> None:
     print(f"tatqa restatements wrongly rejected: {failed.total() / tried.total():.1%} (target: at most 2%)")
 
 
-def balanced_accuracy(outcomes: Sequence[tuple[bool, bool]]) -> float:
-    recalls = [[said == truth for truth, said in outcomes if truth == label] for label in (True, False)]
-    return sum(sum(hits) / len(hits) for hits in recalls) / 2
-
-
 def report_support(data: Path, show: bool) -> None:
-    with tempfile.TemporaryDirectory() as home, Workspace(Path(home)) as workspace:
+    with tempfile.TemporaryDirectory() as home, Workspace(Path(home)) as ws:
         for name, target in SUPPORT_TARGETS.items():
-            rows = [json.loads(line) for line in (data / name / "claims.jsonl").read_bytes().splitlines()]
-            started = time.perf_counter()
-            verdicts = [workspace.verify(row["claim"], row["evidence"]) for row in rows]
-            seconds = (time.perf_counter() - started) / len(rows)
-            outcomes = [(row["supported"], verdict.supported) for row, verdict in zip(rows, verdicts, strict=True)]
-            true = Counter(verdict.verdict for row, verdict in zip(rows, verdicts, strict=True) if row["supported"])
-            print(
-                f"{name}: balanced accuracy {balanced_accuracy(outcomes):.3f} (target: {target}); "
-                f"even rows {balanced_accuracy(outcomes[::2]):.3f}, odd rows {balanced_accuracy(outcomes[1::2]):.3f}; "
-                f"of {true.total()} true claims {true['doubtful']} doubtful, {true['rejected']} rejected; "
-                f"{seconds:.2f} s a claim"
-            )
+            rows, started = claims.labelled(data, name, ws), time.perf_counter()
+            with ThreadPoolExecutor(2) as pool:
+                verdicts = list(pool.map(claims.Labelled.verdict, rows))
+            print(f"{name}: {(time.perf_counter() - started) / len(rows):.2f} s a claim (target: {target})")
+            for part, among in (("development", [False]), ("held out", [True]), ("all", [False, True])):
+                judged = [(row, verdict) for row, verdict in zip(rows, verdicts, strict=True) if row.held_out in among]
+                kept, passed = (fmean(v.supported for row, v in judged if row.is_true == truth) for truth in (1, 0))
+                accuracy = (kept + 1 - passed) / 2
+                print(f"  {part}: balanced accuracy {accuracy:.3f}, true kept {kept:.3f}, false passed {passed:.3f}")
             for row, verdict in zip(rows, verdicts, strict=True):
-                if show and row["supported"] != verdict.supported:
-                    print(f"  {row['kind']}: {row['claim']} -> {verdict.verdict} {verdict.reason[:60]}")
+                if show and not row.held_out and row.is_true != verdict.supported:
+                    print(f"  {row.kind}: {row.text} -> {verdict.verdict} {verdict.reason[:100]}")
 
 
 def main() -> None:

@@ -196,6 +196,15 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class Support:
+    """Whether a claim's quotes bear out its wording."""
+
+    state: Literal["holds", "not_shown", "contradicted", "unchecked"]
+    reason: str = ""
+    checks: tuple[str, ...] = ("support",)  # those that ran
+
+
+@dataclass(frozen=True)
 class Verdict:
     """What the checks made of a claim. `citations` are in the order of the claim's own."""
 

@@ -12,6 +12,8 @@ en:
     figures: it has a figure that its evidence does not state
     placement: it does not belong in its table cell
     length: it is past the report's length limit
+    support: its quote does not bear it out
+    unrelated: the sources do not disagree about the same thing
   unread: Files not read
   references: References
   about: About this report
@@ -44,7 +46,26 @@ en:
     amendment: "The first applies: an amendment replaces the other."
     later_effective_date: "The first applies: its document took effect later."
     others_not_in_force: "The first applies: the rest are archived, drafts or not yet in force."
-    undecided: The documents do not say which of these prevails; confirm before relying on either.
+    only_one_dated: "The first applies: no other document in force says when it took effect."
+    later_edition: "The first applies: it is the latest edition."
+    undecided: The documents do not say which of these prevails; confirm before relying on any.
+  rulings:
+    applies:
+      amendment: "{value}, under the amendment {source}."
+      later_effective_date: "{value}, under {source}, the last to take effect ({date})."
+      only_one_dated: "{value}, under {source}, in force since {date}."
+      later_edition: "{value}, under {source}, the latest edition."
+      others_not_in_force: "{value}, under {source}, the one in force."
+    other:
+      effective: "{source}, effective {date}, says {value}."
+      dated: "{source}, dated {date}, says {value}."
+      undated: "The undated {source} says {value}."
+      amended: "Before that, {source} said {value}."
+      archived: "{source}, which says {value}, is archived."
+      draft: "{source}, which says {value}, is a draft."
+      future: "{source} says {value}, from {date}."
+    more: "Further values are listed below: {}."
+    undecided: The sources disagree, and nothing in them says which applies.
   steps:
     search: "Search: {}"
     read: "Read: {}"
@@ -59,6 +80,9 @@ en:
     claims_shown: "{} of {} statements are shown. Raise RESEARCH_MAX_CLAIMS for the rest."
     more_may_match: Only the {} closest passages were read, so the list may be incomplete.
     read_locally: "The local reader stood in for the language model: {}."
+    editions_left_out: "{}: its {} oldest editions were not compared."
+    compared: Every sentence was compared in only {} of {} documents. Sheets are left out, and RESEARCH_TOOL_SECONDS limits the time.
+    no_conflict: No contradiction was found. Statements in very different words are not compared.
     comparison: Comparison
     too_many: "Not researched, as the question has too many parts: {}"
     first_files: Only the first {} of {} documents were read. Name a topic, or use --source.
@@ -83,7 +107,9 @@ en:
     extractive: Statements are quoted from the documents or computed by code; no language model wrote them.
     llm: Written by {}.
   checked: Code has found each quote in its source, and each figure in its evidence.
-  wording: "Wording against the quotes: {} borne out, {} doubtful, {} verbatim, advice or not judged."
+  wording: "Wording against the quotes: {} borne out, {} doubtful, {} word for word."
+  unchecked: "Of the doubtful, {} could not be checked: time ran out, or the checking model was not available."
+  judged_by: "Claims judged by the local checking model: {}; given a second reading by the language model: {}."
   columns: columns
   vectors: Search by meaning covered {} of {} passages, and search by keyword all of them; run research ingest to complete it.
   plan: "Plan: {}"
@@ -103,6 +129,8 @@ ko:
     figures: 근거에 없는 수치가 포함됨
     placement: 표의 해당 칸에 맞지 않음
     length: 보고서 분량 한도를 넘음
+    support: 인용문이 뒷받침하지 않음
+    unrelated: 같은 사안에 대한 불일치가 아님
   unread: 읽지 못한 파일
   references: 출처
   about: 보고서 정보
@@ -136,7 +164,29 @@ ko:
     later_effective_date: 시행일이 더 늦은 첫 번째 값이 우선합니다.
     others_not_in_force: 나머지는 보관본, 초안 또는 시행 전 문서이므로 첫 번째 값이 우선합니다.
     undecided: 어느 쪽이 우선하는지 문서에 나와 있지 않으므로 확인이 필요합니다.
+    only_one_dated: 유효한 문서 중 시행일이 적힌 것은 첫 번째뿐이므로 그 값이 우선합니다.
+    later_edition: 가장 최근 판인 첫 번째 값이 우선합니다.
+  rulings:
+    applies:
+      amendment: "적용되는 값: {value} (변경 합의 {source} 기준)."
+      later_effective_date: "적용되는 값: {value} (가장 늦은 {date}에 시행된 {source} 기준)."
+      only_one_dated: "적용되는 값: {value} ({date}부터 시행 중인 {source} 기준)."
+      later_edition: "적용되는 값: {value} (가장 최근 판인 {source} 기준)."
+      others_not_in_force: "적용되는 값: {value} (현재 유효한 {source} 기준)."
+    other:
+      effective: "{source}({date} 시행): {value}."
+      dated: "{source}({date} 작성): {value}."
+      undated: "{source}(날짜 없음): {value}."
+      amended: "{source}(변경 전): {value}."
+      archived: "{source}(보관본): {value}."
+      draft: "{source}(초안): {value}."
+      future: "{source}({date} 시행 예정): {value}."
+    more: "그 밖의 값 {}개는 아래에 있습니다."
+    undecided: 출처마다 내용이 다르며, 어느 쪽이 우선하는지는 문서에 나와 있지 않습니다.
   steps:
+    editions_left_out: "{}: 오래된 판 {}개는 비교하지 않았습니다."
+    compared: "문서 {1}개 중 {0}개만 모든 문장을 비교했습니다. 스프레드시트는 제외되며, 시간은 RESEARCH_TOOL_SECONDS로 늘릴 수 있습니다."
+    no_conflict: 불일치를 찾지 못했습니다. 표현이 크게 다른 문장은 비교되지 않습니다.
     search: "검색: {}"
     read: "읽기: {}"
     rank: 답이 되는 문장을 고르고 출처를 비교
@@ -174,7 +224,9 @@ ko:
     extractive: 모든 내용은 문서에서 발췌하거나 코드로 계산했으며 언어 모델이 작성하지 않았습니다.
     llm: "작성 모델: {}"
   checked: 모든 인용문이 원문에 있고 모든 수치가 근거에 있음을 코드로 확인했습니다.
-  wording: "문장과 인용문 대조: 일치 {}건, 확인 필요 {}건, 원문 그대로이거나 제안 또는 미판정 {}건"
+  wording: "인용문과 표현 대조: 뒷받침됨 {}건, 확인 필요 {}건, 원문 그대로 {}건."
+  unchecked: "확인 필요 중 {}건은 시간이 부족하거나 검증 모델을 쓸 수 없어 검증하지 못했습니다."
+  judged_by: "로컬 검증 모델이 판정한 문장: {}건, 언어 모델이 다시 읽은 문장: {}건."
   columns: 열
   vectors: 의미 검색은 {1}개 구절 중 {0}개에만 적용되었고 키워드 검색은 전체에 적용되었습니다. research ingest를 실행하면 완료됩니다.
   plan: "조사 계획: {}"

@@ -10,6 +10,8 @@ hypothesis_settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 LOOPBACK = ROOT / "tests" / "loopback"
+# The default takes minutes to prepare. `benchmarks.verification` measures it.
+SMALL_CHECKER = os.environ["RESEARCH_ENTAILMENT_MODEL"] = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 runpy.run_path(LOOPBACK / "sitecustomize.py")
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LOOPBACK), os.environ.get("PYTHONPATH")]))
@@ -27,6 +29,7 @@ def home(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "RESEARCH_", "TAVILY_")) and name != "RESEARCH_CACHE":
             monkeypatch.delenv(name)
+    monkeypatch.setenv("RESEARCH_ENTAILMENT_MODEL", SMALL_CHECKER)
     monkeypatch.setenv("RESEARCH_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
 

@@ -107,9 +107,13 @@ def forced(request):
 
 
 class Provider:
-    """`requests` and `headers` record each POST. `models` is what /models lists; None means no such route."""
+    """`requests` and `headers` record each POST. `models` is what /models lists; None means no such route.
 
-    def __init__(self, script, *, models=("scripted",)):
+    Second readings of claims are outside the script: `second_reader` replies, and `second_readings` has their prompts.
+    """
+
+    def __init__(self, script, *, models=("scripted",), second_reader=lambda prompt: says("", usage=(0, 0))):
+        self.second_readings, self._second_reader = [], second_reader
         self.requests, self.headers, self.problems, self.models = [], [], [], models
         self.hung_up = threading.Event()  # the client left a reply that was trickling
         self._script = script if callable(script) else list(script)
@@ -128,6 +132,11 @@ class Provider:
         self._server.server_close()
         assert not self.problems, self.problems
         assert error or callable(self._script) or not self._script, f"Unused replies: {self._script}"
+
+    def _read_again(self, request):
+        self.second_readings.append(prompt := messages(request)[0].text)
+        reply = self._second_reader(prompt)
+        return reply if isinstance(reply, Raw) else Raw(self._body(reply, request))
 
     def _answer(self, request):
         try:
@@ -216,6 +225,8 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if urlsplit(self.path).path != ("/v1/chat/completions" if "messages" in request else "/v1/responses"):
             return self._send(fails(404, "Not found"))
+        if messages(request)[0].text.startswith("Check each claim below"):
+            return self._send(provider._read_again(request))
         provider.requests.append(request)
         provider.headers.append(self.headers)
         return self._send(provider._answer(request))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import defaultdict
 from dataclasses import replace
 
 from research_agent.agent.budget import Budget
@@ -21,7 +22,7 @@ class Meter:
     def __init__(self, model: Model, budget: Budget, turn: Turn) -> None:
         self._model, self._budget, self._turn = model, budget, replace(turn, usage=replace(turn.usage))
         self._sent = self._allowed = 0
-        self._spent: dict[str, tuple[int, int, float | None]] = {}
+        self._spent: dict[str, list[tuple[int, int, float | None]]] = defaultdict(list)
         self._lock = threading.Lock()
 
     def ask(self, call: str, prompt: str) -> str:
@@ -34,18 +35,20 @@ class Meter:
             self._sent, self._allowed = self._sent + tokens, wanted
         seconds = _SHARE_OF_TIME * min(self._budget.settings.tool_seconds, self._budget.seconds_left(self._turn))
         # The provider may well bill a request that we give up on.
-        self._spent[call] = tokens, 0, self._model.price(tokens, 0)
+        self._spent[call].append(estimate := (tokens, 0, self._model.price(tokens, 0)))
         try:
             reply = self._model.complete(messages, [], seconds=max(seconds, 0.01), max_output_tokens=_REPLY_TOKENS)
         except ProviderError as error:
             if error.kind != "timeout":
-                del self._spent[call]
+                self._spent[call].remove(estimate)
             raise ToolError(str(error).rstrip(".")) from None
-        self._spent[call] = reply.input_tokens, reply.output_tokens, reply.cost
+        self._spent[call].remove(estimate)
+        self._spent[call].append((reply.input_tokens, reply.output_tokens, reply.cost))
         return reply.message.text
 
     def billed(self, observed: Observed) -> Observed:
-        if observed.call_id not in self._spent:
+        if not (spent := list(self._spent[observed.call_id])):
             return observed
-        sent, received, cost = self._spent[observed.call_id]
-        return replace(observed, input_tokens=sent, output_tokens=received, cost=cost)
+        sent, received, costs = zip(*spent, strict=True)
+        cost = None if None in costs else sum(costs)
+        return replace(observed, input_tokens=sum(sent), output_tokens=sum(received), cost=cost)

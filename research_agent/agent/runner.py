@@ -104,7 +104,5 @@ class Runner:
         )
         extractive = ExtractivePolicy(context, set(tools), budget)
         policy: Policy = LlmPolicy(planner, prompts, budget, self.cancel) if planner else extractive
-        toolbox = Toolbox(
-            tools, context, budget, prompts, self.confirm, model if self.settings.reads_with_llm else None
-        )
+        toolbox = Toolbox(tools, context, budget, prompts, self.confirm, model)
         return Loop(self.journal, policy, extractive, toolbox, budget, save_report, self.cancel)

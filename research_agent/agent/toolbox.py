@@ -60,10 +60,10 @@ class Toolbox:
         budget: Budget,
         prompts: Prompts,
         confirm: Confirm | None,
-        reading_model: Model | None,
+        model: Model | None,
     ) -> None:
         self._tools, self._context, self._budget = tools, context, budget
-        self._prompts, self._confirm, self._reading_model = prompts, confirm, reading_model
+        self._prompts, self._confirm, self._model = prompts, confirm, model
 
     def answer(self, state: State) -> Iterator[Observed]:
         """The pending calls' results, in the order of the calls, so that evidence ids do not depend on timing."""
@@ -73,7 +73,8 @@ class Toolbox:
             yield self._finish(state, turn.pending[0])
             return
         attempts: list[_Attempt] = []
-        meter = Meter(self._reading_model, self._budget, turn) if self._reading_model and not turn.stop else None
+        may_ask = self._context.settings.reads_with_llm and not turn.stop
+        meter = Meter(self._model, self._budget, turn) if self._model and may_ask else None
         for call in calls:
             attempts.append(self._attempt(state, call, attempts, meter))
         # Reading what was found is part of writing the report, which the deadline does not cut short.
@@ -146,19 +147,32 @@ class Toolbox:
     def _finish(self, state: State, call: Call) -> Observed:
         """Runs after the step's other calls and outside their limits: every run must be able to end."""
         observed = Observed(call_id=call.id, tool=call.name, text=self._prompts.notice("accepted"))
-        context = self._context_for(state)
+        turn, context = state.turn, self._context_for(state)
+        # After a stop the budget may still pay for a second reading, unless the model itself has failed.
+        meter = Meter(self._model, self._budget, turn) if self._model and not context.extractive else None
+        drafts = [(seen.draft, seen.findings) for seen in turn.results if seen.draft and seen.findings]
+        context = replace(
+            context,
+            ask_model=partial(meter.ask, call.id) if meter else None,
+            seconds_left=self._budget.seconds_left(turn),
+            sent_back=drafts[-1] if drafts else None,
+        )
         try:
             tool, arguments = self._parse(state, call)
+            result = tool.run(arguments, context)
         except ToolError as error:
             if context.extractive:
                 raise  # it would only send the same again
             return _failed(observed, str(error))
-        findings = tool.run(arguments, context).findings
+        findings = result.findings
         assert findings is not None
-        if findings.rejected and not context.extractive and state.turn.findings is None:
-            feedback = self._prompts.notice("rejected", findings=findings)
-            return replace(observed, outcome="failed", text=feedback, findings=findings)
-        return replace(observed, findings=findings)
+        observed = replace(meter.billed(observed) if meter else observed, findings=findings)
+        # A doubt alone is not worth turning a whole report into a partial one.
+        has_room = not turn.stop and self._budget.steps_left(turn) > 1 and not self._budget.exhausted(turn)
+        if (findings.faults if has_room else findings.rejected) and not context.extractive and turn.findings is None:
+            feedback = self._prompts.notice("mend", findings=findings)
+            return replace(observed, outcome="failed", text=feedback, draft=result.draft)
+        return observed
 
     def _parse(self, state: State, call: Call) -> tuple[Tool, BaseModel]:
         usable = [name for name, tool in self._tools.items() if tool.for_model or _is_extractive(state.turn)]

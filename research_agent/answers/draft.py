@@ -1,10 +1,13 @@
 """What a policy hands in, before any check. The docstrings are read by the model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
-from typing import Any, cast
+from itertools import count
+from typing import Any, TypeVar, cast
 
 from research_agent.types import Claim, Quote, YesNo
+
+Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,14 @@ class Conflict:
 
 
 @dataclass(frozen=True)
+class Mend:
+    """A new claim in place of the one with this number; null drops it."""
+
+    number: int
+    claim: Claim | None
+
+
+@dataclass(frozen=True)
 class Draft:
     answer: list[Claim]
     sections: list[Section] = field(default_factory=list)
@@ -65,13 +76,22 @@ class Draft:
 
     @property
     def quotes(self) -> list[Quote]:
-        found: list[Quote] = []
-        _with_quotes(self, lambda quote: found.append(quote) or quote)  # type: ignore[func-returns-value]
-        return found
+        return _every(Quote, self)
+
+    @property
+    def claims(self) -> list[Claim]:
+        """With the tables' cells. A claim's number is its place here, from 1."""
+        return _every(Claim, self)
 
     def relabelled(self, labels: Mapping[str, str]) -> "Draft":
         """With the ids that the loop has given to the evidence, in place of a tool's own."""
-        return cast(Draft, _with_quotes(self, lambda quote: Quote(labels[quote.evidence], quote.quote)))
+        return cast(Draft, _changed(Quote, self, lambda quote: Quote(labels[quote.evidence], quote.quote)))
+
+    def mended(self, mends: Sequence[Mend]) -> "Draft":
+        numbers, new = count(1), {mend.number: mend.claim for mend in mends}
+        draft = cast(Draft, _changed(Claim, self, lambda claim: new.get(next(numbers), claim)))
+        sections = [replace(each, claims=list(filter(None, each.claims))) for each in draft.sections]
+        return replace(draft, answer=list(filter(None, draft.answer)), sections=sections)
 
     def __add__(self, other: "Draft") -> "Draft":
         """A yes or no belongs to one question, so it does not survive another's answer."""
@@ -79,11 +99,17 @@ class Draft:
         return Draft(**lists, yes_no=None if self != Draft([]) else other.yes_no)
 
 
-def _with_quotes(part: Any, change: Callable[[Quote], Quote]) -> Any:
-    if isinstance(part, Quote):
+def _every(kind: type[Kind], draft: Draft) -> list[Kind]:
+    found: list[Kind] = []
+    _changed(kind, draft, found.append)
+    return found
+
+
+def _changed(kind: type[Kind], part: Any, change: Callable[[Kind], object]) -> Any:
+    if isinstance(part, kind):
         return change(part)
     if isinstance(part, list):
-        return [_with_quotes(item, change) for item in part]
+        return [_changed(kind, item, change) for item in part]
     if is_dataclass(part) and not isinstance(part, type):
-        return replace(part, **{name: _with_quotes(value, change) for name, value in vars(part).items()})
+        return replace(part, **{name: _changed(kind, value, change) for name, value in vars(part).items()})
     return part

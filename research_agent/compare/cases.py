@@ -1,4 +1,4 @@
-"""Different parties, products, periods or cases may have different values with no conflict."""
+"""Vetoes on a conflict: different parties, products, rows or periods may have different values."""
 
 from __future__ import annotations
 
@@ -6,22 +6,11 @@ import re
 
 from research_agent.answers.statements import Statement
 from research_agent.compare.values import kind, unmatched, wording
+from research_agent.language import english, korean
 from research_agent.language.names import CODE, mentions, periods, proper_names
 from research_agent.library.profiles import Profiles
 
-# Each line lists cases that exclude each other.
-_CONTRASTS = [
-    "domestic|국내, international|overseas|foreign|해외|국외",
-    "minimum|at least|최소|최저, maximum|at most|최대|최고",
-    "full-time|정규직, part-time|계약직|시간제, intern\\b|인턴",
-    "standard|일반, express|특급, premium|프리미엄",
-    "weekday|평일, weekend|주말",
-    "adult|성인|어른, child|어린이|소아",
-    "per day|daily|일일, per week|weekly|주간, per month|monthly|월간|매월, per year|annual|yearly|연간|매년",
-    "gross, \\bnet\\b",
-    "first half|상반기, second half|하반기",
-    "1분기|first quarter, 2분기|second quarter, 3분기|third quarter, 4분기|fourth quarter",
-]
+_PAST = re.compile(f"{english.PAST}|{korean.PAST}")
 _ACTOR = re.compile(r"^(?!The |This |It |There |A )([A-Z][a-z]+) (?:[a-z]+s|will|shall|may)\b")
 _POSSESSOR = re.compile(r"^([가-힣]{2,})(?:의|에게는) ")
 _ABOUT_ITS_DOCUMENT = re.compile(
@@ -40,10 +29,9 @@ class Cases:
             any(_ABOUT_ITS_DOCUMENT.match(each.core) for each in (one, other))
             or self._other_subject(one, other)
             or self._other_period(one, other)
-            or any(_disjoint(_cases(line, one), _cases(line, other)) for line in _CONTRASTS)
         )
 
-    def names_missing_from(self, one: Statement, other: Statement) -> list[str]:
+    def _names_missing_from(self, one: Statement, other: Statement) -> list[str]:
         """The names that the one is about and the other never mentions."""
         text = wording(one)
         # A plural that opens a sentence, as in "Customers may", is no name.
@@ -56,7 +44,7 @@ class Cases:
         return (
             any(self._profiles.differ(a.evidence.source, b.evidence.source, _everything(b)) for a, b in both)
             or (one.evidence.is_table and other.evidence.is_table and one.row_name != other.row_name)
-            or all(self.names_missing_from(ours, theirs) for ours, theirs in both)
+            or all(self._names_missing_from(ours, theirs) for ours, theirs in both)
         )
 
     def _other_period(self, one: Statement, other: Statement) -> bool:
@@ -65,7 +53,10 @@ class Cases:
         ours, theirs = unmatched(one, other), unmatched(other, one)
         if min(len(ours), len(theirs)) > 1 and any(figure.dates for figure in ours):
             return True  # other figures on another day
-        # A year in the name of a dated or archived document marks a version; elsewhere it marks a period.
+        # A year in the name of a dated or archived document marks a version, as it does over an edition's rule.
+        is_a_rule = not (_PAST.search(one.core) or one.evidence.is_table)
+        if is_a_rule and other.evidence.source in self._profiles.related_to(one.evidence.source):
+            return False
         profiles = [self._profiles.of(each.evidence.source) for each in (one, other)]
         if any(profile.effective or profile.status != "current" for profile in profiles):
             return False
@@ -81,11 +72,6 @@ def _stated_period(statement: Statement) -> set[str]:
     if statement.figures and not any(kind(figure) != "date" for figure in statement.figures):
         return set()
     return {"-".join(sorted(periods(statement.core)))} - {""}
-
-
-def _cases(line: str, statement: Statement) -> set[str]:
-    text = f"{statement.setting} {statement.core}".lower()
-    return {case for case in line.split(", ") if re.search(case, text)}
 
 
 def _disjoint(ours: set[str], theirs: set[str]) -> bool:

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from research_agent.answers.statements import Statement, statements_of
+from research_agent.answers.statements import Statement
+from research_agent.compare import amendments
 from research_agent.compare.precedence import leader
 from research_agent.compare.sides import Comparer
 from research_agent.language.text import squeeze
 from research_agent.language.tokens import terms
 from research_agent.library.library import Library
 from research_agent.library.profiles import Profile
+from research_agent.settings import Settings
 from research_agent.types import Evidence
 
 _NEAR_DUPLICATE = 0.8
 
 
 class Selection:
-    def __init__(self, library: Library, evidence: Sequence[Evidence]) -> None:
-        self._comparer, self._evidence = Comparer(library, evidence), evidence
-        self.cases = self._comparer.cases
+    def __init__(self, library: Library, settings: Settings, evidence: Sequence[Evidence]) -> None:
+        self._comparer = Comparer(library, settings, evidence)
         self._used: list[Statement] = []
 
     def in_force(self, statements: Iterable[Statement]) -> list[Statement]:
@@ -32,30 +33,19 @@ class Selection:
         if any(self._repeats(statement, used) for used in self._used):
             return []
         sides = self._comparer.sides(statement)
-        amending = self._amending(statement) if len(sides) == 1 else []
-        self._used += [*amending, *(each for side in sides for each in side.statements)]
+        self._used += [each for side in sides for each in side.statements]
         if len(sides) == 1:
-            return [*amending, self.in_force(sides[0].statements)[0]]
+            return self.in_force(sides[0].statements)[:1]
         voices = [max(side.statements, key=lambda each: self._profile(each).precedence) for side in sides]
-        leading, _ = leader(list(map(self._profile, voices)))
+        leading, _ = leader([each.evidence.source for each in voices], self._comparer.profiles)
         if leading is not None:
-            return [voices[leading]]
+            # An amendment that only swaps words says nothing without the rule.
+            needs_rule = amendments.change(statement, voices[leading], self._comparer.profiles)
+            return [voices[leading], statement] if needs_rule else [voices[leading]]
         return self.in_force(sorted(voices, key=lambda each: self._profile(each).precedence, reverse=True))
 
     def _profile(self, statement: Statement) -> Profile:
         return self._comparer.profiles.of(statement.evidence.source)
-
-    def _amending(self, statement: Statement) -> list[Statement]:
-        """An amendment's sentence that quotes this one's figure and gives another."""
-        profiles = self._comparer.profiles
-        return [
-            each
-            for item in self._evidence
-            if profiles.of(item.source).amends == statement.evidence.source and profiles.of(item.source).in_force
-            for each in statements_of(item)
-            if len({any(map(new.same_as, statement.figures)) for new in each.figures if new.unit}) == 2
-            and each not in self._used
-        ]
 
     def _repeats(self, one: Statement, other: Statement) -> bool:
         if self._profile(one).subject != self._profile(other).subject:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from research_agent.answers.statements import Statement
 from research_agent.language.figures import Figure
-from research_agent.language.negation import NEGATION, is_negated
+from research_agent.language.negation import NEGATION
 from research_agent.language.text import squeeze
 from research_agent.language.tokens import terms
 
@@ -22,6 +22,19 @@ _NAMED = re.compile(
     r"|.{3,60}[은는] (?P<ko>[^\s\d]{2,}?)(?:이다|입니다|에 있다|(?:으)?로 한다))\.?"
 )
 _POLARITY = re.compile(rf"\w*(?:{NEGATION.pattern})\w*|(?i:\b(?:can|does|do)\b)|있(?:다|습니다)")
+_CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*\.?\s+(?=[A-Z가-힣(])")
+
+
+def figures(statement: Statement) -> list[Figure]:
+    """Without the number that opens a clause."""
+    opening = len(statement.core) - len(said(statement))
+    return [figure for figure in statement.figures if figure.start >= opening]
+
+
+def said(statement: Statement) -> str:
+    number = _CLAUSE_NUMBER.match(statement.core)
+    is_an_amount = any(figure.start == 0 and (figure.unit or figure.noun) for figure in statement.figures)
+    return statement.core[number.end() :] if number and not is_an_amount else statement.core
 
 
 def kind(figure: Figure) -> str:
@@ -45,35 +58,67 @@ def frame(statement: Statement) -> frozenset[str]:
     return frozenset(terms(_POLARITY.sub(" ", wording(statement))))
 
 
-def comparable(one: Statement, other: Statement) -> bool:
-    return frame(one) == frame(other) or not {*map(kind, one.figures)}.isdisjoint(map(kind, other.figures))
+def overlap(one: Statement, other: Statement) -> float:
+    ours, theirs = frame(one), frame(other)
+    # A figure may hold a word that the other has outside its own: "25 vacation days".
+    shared = (ours | theirs) & _terms(one) & _terms(other) | ours & theirs
+    return 2 * len(shared) / max(1, len(ours | shared) + len(theirs | shared))
 
 
-def difference(one: Statement, other: Statement) -> tuple[str, str] | None:
-    """The value that each gives, where they differ: a figure, a name, or yes against no."""
-    ours, theirs = unmatched(one, other), unmatched(other, one)
-    if figures := next(((a.text, b.text) for a in ours for b in theirs if kind(a) == kind(b)), None):
-        return figures
-    if frame(one) != frame(other) or ours or theirs:
-        return None
-    if is_negated(one.core) != is_negated(other.core):
-        return one.core, other.core
-    names = _named(one), _named(other)
-    return names if all(names) and not any(squeeze(a) in squeeze(b) for a, b in (names, names[::-1])) else None
+@lru_cache(maxsize=4_096)
+def _terms(statement: Statement) -> frozenset[str]:
+    return frozenset(terms(statement.core))
 
 
-def agree(one: Statement, other: Statement) -> bool:
-    """The same figures or the same words agree. Merely similar wording is no evidence of that."""
-    same = not unmatched(one, other) if one.figures else frame(one) == frame(other)
-    return same and is_negated(one.core) == is_negated(other.core)
+def share_a_kind(one: Statement, other: Statement) -> bool:
+    return not {*map(kind, figures(one))}.isdisjoint(map(kind, figures(other)))
 
 
 def unmatched(one: Statement, other: Statement) -> list[Figure]:
-    return [a for a in one.figures if not any(a.same_as(b) or _rounds(a, b) or _rounds(b, a) for b in other.figures)]
+    return [a for a in figures(one) if not any(_is_the_same(a, b) for b in figures(other))]
+
+
+def differing(one: Statement, other: Statement) -> list[tuple[Figure, Figure]]:
+    """Each figure of the one that the other gives differently, with the other's."""
+    if squeeze(wording(one)) == squeeze(wording(other)):  # so that swapped figures are seen
+        pairs = zip(figures(one), figures(other), strict=False)
+        return [(a, b) for a, b in pairs if _are_alike(a, b) and not _is_the_same(a, b)]
+    found, theirs = [], unmatched(other, one)
+    for ours in unmatched(one, other):
+        if rival := next((each for each in theirs if _are_alike(ours, each)), None):
+            found.append((ours, rival))
+            theirs.remove(rival)
+    return found
+
+
+def with_figures_of(one: Statement, other: Statement) -> str:
+    """What the other says, with the one's figures for those that differ or are only spelled differently."""
+    spellings = {b: a for a in figures(one) for b in figures(other) if _is_the_same(a, b)}
+    text = other.core
+    replaced = spellings | {theirs: ours for ours, theirs in differing(one, other)}
+    for theirs in sorted(replaced, key=lambda figure: -figure.start):
+        text = text[: theirs.start] + replaced[theirs].text + text[theirs.end :]
+    return text[len(other.core) - len(said(other)) :]
+
+
+def rival_names(one: Statement, other: Statement) -> tuple[str, str] | None:
+    names = _named(one), _named(other)
+    differ = all(names) and not any(squeeze(a) in squeeze(b) for a, b in (names, names[::-1]))
+    return names if differ and frame(one) == frame(other) else None
+
+
+def _are_alike(one: Figure, other: Figure) -> bool:
+    """ "25 vacation days" has no unit of its own."""
+    return kind(one) == kind(other) or ("date" not in (kind(one), kind(other)) and bool(one.unit) != bool(other.unit))
+
+
+def _is_the_same(one: Figure, other: Figure) -> bool:
+    is_bare = bool(one.unit) != bool(other.unit) and one.value == other.value
+    return is_bare or one.same_as(other) or _rounds(one, other) or _rounds(other, one)
 
 
 def _named(statement: Statement) -> str:
-    match = None if statement.figures or len(statement.core) > 200 else _NAMED.fullmatch(statement.core)
+    match = None if figures(statement) or len(statement.core) > 200 else _NAMED.fullmatch(said(statement))
     return (match["en"] or match["ko"]) if match else ""
 
 

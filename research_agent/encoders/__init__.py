@@ -18,6 +18,7 @@ __all__ = [
     "EMBEDDERS",
     "ENGLISH_ENTAILMENT",
     "FORMER_EMBEDDER",
+    "LARGE_ENGLISH_ENTAILMENT",
     "RERANKERS",
     "Matrix",
     "cross_encoder",
@@ -36,6 +37,7 @@ EMBEDDERS = {
 # The first release's multilingual embedder. Questions go on using its vectors until an ingest replaces them.
 FORMER_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+LARGE_ENGLISH_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 RERANKERS = {False: "cross-encoder/ms-marco-MiniLM-L6-v2", True: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"}
 
 

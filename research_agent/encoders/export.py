@@ -7,12 +7,14 @@ graph, and the model runs on torch.
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
@@ -99,10 +101,20 @@ def _graphs(kind: Kind, model: Any, folder: Path) -> Iterator[str]:
         opset_version=17,
         dynamo=False,
     )
-    quantize_dynamic(
-        folder / "float.onnx", folder / GRAPH, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
-    )
-    yield "int8"
+    nodes = onnx.load(folder / "float.onnx").graph.node
+    # In some models a few huge activations enter each layer's last product, and int8 loses the rest beside them.
+    sensitive = [node.name for node in nodes if re.search(r"layer\.\d+/output/dense/MatMul$", node.name)]
+    del nodes
+    for precision, kept in (("int8", []), ("mostly int8", sensitive))[: 1 + bool(sensitive)]:
+        quantize_dynamic(
+            folder / "float.onnx",
+            folder / GRAPH,
+            weight_type=QuantType.QInt8,
+            per_channel=True,
+            reduce_range=True,
+            nodes_to_exclude=kept,
+        )
+        yield precision
     (folder / "float.onnx").replace(folder / GRAPH)
     yield "float32"
 

@@ -33,6 +33,16 @@ REFERS_BACK = (
     r"|This\b(?! (?i:agreement|policy|contract|document|amendment|report)\b)"
 )
 QUALIFIES = r"(?:However|Except|Unless|Provided|If (?:it|they) do(?:es)? so|This does not|This excludes)\b"
+# What brings in a rule's condition, and what shows that a restatement has kept some limit.
+PROVISO = r"\b(?:provided(?:,? however)?,? that|on (?:the )?condition|(?:so|as) long as|only (?:if|when|with)|unless)\b"
+LIMITED = (
+    r"\b(?:if|when|where|once|after|until|except|only|provided|subject|some|certain|usually|normally|generally"
+    r"|default|condition\w*)\b"
+)
+PAST = (
+    r"\b(?:was|were|had|rose|fell|grew"
+    r"|(?<!\bbe )(?<!\bis )(?<!\bare )(?<!\bnot )[a-z]{2,}[^e\W]ed(?= (?:by|to|from|at|in|on|[\d$€£])))\b"
+)
 
 # How documents name themselves.
 AGREEMENT = r"agreements?|contracts?|leases?|licen[cs]es?|msa|nda|sow|offers?|proposals?|quot(?:e|ation)s?"

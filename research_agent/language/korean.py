@@ -38,6 +38,9 @@ REFERS_BACK = (
     "|따라서|즉|그리고|이런)[ ,]"
 )
 QUALIFIES = "(?:다만|단|이 경우)[ ,]"
+PROVISO = "(?<![가-힣])단,"
+LIMITED = "경우|[다으하]면|제외|한하여|원칙|조건|다만"
+PAST = "[였었았했됐](?:다|습니다|으며|고)"
 
 # How documents name themselves.
 AGREEMENT = "계약서?|협약서?|약정서|합의서|견적서|제안서"

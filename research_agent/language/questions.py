@@ -8,6 +8,8 @@ def _phrases(english: str, korean: str = "(?!)") -> re.Pattern[str]:
 
 
 CHANGES = _phrases("chang(?:ed|es)|differ(?:s|ent|ences?)?|diff|what['’]?s new", "바뀐|바뀌|변경|달라|차이")
+COMPARES = _phrases(r"compar\w+|versus|vs", f"비교|{CHANGES.pattern}")
+CONFLICTS = _phrases(r"contradict\w*|conflict\w*|disagree\w*|inconsisten\w+", r"(?:모순|상충|충돌|불일치|어긋)\S*")
 LATEST = _phrases(
     "latest|most recent|newest|last (?:meeting|update)|current (?:status|state)|as things stand",
     "최근|최신|현재 ?(?:상태|상황)|현황",

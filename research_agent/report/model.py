@@ -14,11 +14,11 @@ from pydantic import TypeAdapter
 
 from research_agent.errors import ResearchError
 from research_agent.sandbox import OWN_FILE_MARK
-from research_agent.types import Citation, ClaimKind, Unread, YesNo
+from research_agent.types import Citation, ClaimKind, Support, Unread, YesNo
 
 FORMAT = 1
 
-Check = Literal["quote", "figures", "placement", "length"]
+Check = Literal["quote", "figures", "placement", "length", "support", "unrelated"]
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ class CheckedPosition:
     status: str = "current"  # of the document that gives it most weight
     effective: str | None = None
     leads: bool = False
+    dated: str | None = None
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,15 @@ class Exhibit:
     citations: list[Citation] = field(default_factory=list)  # where a chart's figures come from
 
 
+@dataclass(frozen=True)
+class Fault:
+    """What the writer is told of a claim that was rejected or is doubtful."""
+
+    number: int | None  # in the draft, if it is a claim
+    text: str
+    reason: str
+
+
 @dataclass
 class Findings:
     """What is left of a draft after the checks."""
@@ -123,6 +133,8 @@ class Findings:
     nearest: list[Citation] = field(default_factory=list)
     yes_no: YesNo | None = None
     quoted: dict[str, list[str]] = field(default_factory=dict)  # each claim's evidence ids, for follow-up questions
+    faults: list[Fault] = field(default_factory=list)
+    judged: dict[str, Support] = field(default_factory=dict)  # so that a mended draft pays only for what changed
 
 
 @dataclass(frozen=True)

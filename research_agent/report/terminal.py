@@ -21,6 +21,7 @@ def terminal_lines(report: Report) -> Iterator[str]:
     others = [] if tables else data["claims"][:_FINDINGS]
     if report.yes_no:
         yield t["yes_no"][report.yes_no]
+    yield from (" ".join(sentence["text"] for sentence in ruling) for ruling in data["rulings"])
     for claim in data["answer"] or others:
         yield f"{_statement(claim, t)} [{'; '.join(dict.fromkeys(map(_place, claim['citations'])))}]"
     for table in tables:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from research_agent.report import rulings
 from research_agent.report.model import CheckedPosition, Part, Report
 from research_agent.templating import labels
 from research_agent.types import Citation
@@ -24,6 +25,13 @@ def view(report: Report) -> Json:
         "t": t,
         "claims": list(claims.values()),
         "answer": [claim for section in sections if section["kind"] == "answer" for claim in section["claims"]],
+        "rulings": [
+            [
+                {"text": text} | references.of(position.citations[:1] if position else [])
+                for text, position in rulings.sentences_of(conflict, t["rulings"])
+            ]
+            for conflict in rulings.touching_the_answer(report)
+        ],
         "sections": [section for section in sections if section["kind"] != "answer"],
         "conflicts": [
             asdict(conflict) | {"positions": [_position(each, references, t) for each in conflict.positions]}
@@ -80,8 +88,13 @@ def _notes(report: Report, t: Json) -> Iterator[str]:
         yield t["checked"]
         if method.written_by == "llm":
             doubtful = sum(claim.verdict == "doubtful" for claim in claims)
-            borne_out = sum("support" in claim.checks and claim.verdict == "supported" for claim in claims)
+            local, again = (sum(check in claim.checks for claim in claims) for check in ("support", "second_reading"))
+            judged = [claim for claim in claims if {"support", "second_reading"}.intersection(claim.checks)]
+            borne_out = sum(claim.verdict == "supported" for claim in judged)
             yield t["wording"].format(borne_out, doubtful, len(claims) - borne_out - doubtful)
+            if unchecked := doubtful - (len(judged) - borne_out):
+                yield t["unchecked"].format(unchecked)
+            yield t["judged_by"].format(local, again)
     if queries := [exhibit.title for exhibit in report.exhibits if exhibit.kind == "web_query"]:
         yield t["web_queries"].format("; ".join(queries))
     if method.embedded < method.passages:

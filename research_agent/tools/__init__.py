@@ -6,6 +6,7 @@ from research_agent.tools.calculator import calculator
 from research_agent.tools.chart import chart
 from research_agent.tools.compare_editions import compare_editions
 from research_agent.tools.find_answer import find_answer
+from research_agent.tools.find_conflicts import find_conflicts
 from research_agent.tools.find_themes import find_themes
 from research_agent.tools.finish import finish
 from research_agent.tools.generate_image import generate_image
@@ -46,6 +47,7 @@ BUILT_IN = (
     find_term,
     read_part,
     compare_editions,
+    find_conflicts,
     save_report,
     finish,
 )

@@ -41,6 +41,8 @@ class Context:
     extractive: bool = False
     is_closing: bool = False  # the search is over, and only the evidence so far may be read
     ask_model: AskModel | None = None  # within the run's budget; only where the language model is the reader
+    seconds_left: float = 0  # of the run
+    sent_back: tuple[Draft, Findings] | None = None  # the draft that is being mended
 
     @property
     def words(self) -> dict[str, str]:

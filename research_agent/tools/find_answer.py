@@ -11,13 +11,12 @@ from research_agent.answers.llm_reader import LlmReader
 from research_agent.answers.local_reader import LocalReader
 from research_agent.answers.reading import Reader, Reading, excerpt
 from research_agent.answers.statements import Statement, continued
-from research_agent.compare.rivals import rival_answers
+from research_agent.compare.candidates import nearby
 from research_agent.compare.selection import Selection
 from research_agent.errors import ToolError
 from research_agent.tools.base import Context, Gathered, Result, Tool
 from research_agent.types import Evidence
 
-_SECOND_OPINIONS = 5
 _REMARKS = {
     "answered": "These answer it:",
     "unsure": "None of these answers it directly.",
@@ -45,30 +44,16 @@ def find_answer(
         nearest = Draft([], gaps=[question, *gaps], nearest=list(map(excerpt, reading.chosen)))
         return gathered.result(nearest, text=_REMARKS[reading.state])
     chosen = [_whole(each, context, gathered) for each in reading.chosen]
-    others = second_opinions(context, chosen[0], sources, gathered)
-    selection = Selection(library, list(dict.fromkeys([*passages, *others])))
+    others = [] if context.is_closing else gathered.add(nearby(chosen[0], library, context.within(sources)).passages)
+    selection = Selection(library, context.settings, list(dict.fromkeys([*passages, *others])))
     first, *further = selection.in_force(chosen)
     # The local reader is sure only of its first choice. The rest are other candidates.
     direct = [first, *further] if every or (context.ask_model and not gaps) else [first]
     answer, related = ([each.claim() for s in some for each in selection.take(s)] for some in (direct, further))
     if every and len(passages) >= scope.PASSAGES_FOR_EVERY:
         gaps.append(context.words["more_may_match"].format(len(passages)))
-    rivals = [] if every else rival_answers(question, chosen, selection.cases)
-    draft = Draft(
-        answer, [Section(context.words["related"], related)], conflicts=rivals, gaps=gaps, yes_no=reading.yes_no
-    )
-    return gathered.result(
-        draft, also=[*passages, *others] if context.extractive else others, text=_REMARKS["answered"]
-    )
-
-
-def second_opinions(
-    context: Context, answer: Statement, sources: list[str] | None, gathered: Gathered
-) -> list[Evidence]:
-    """Passages with the answer's own words, which may confirm or contradict its figure."""
-    if not answer.figures or context.is_closing:
-        return []
-    return gathered.add(context.library.searcher.by_keywords(answer.core, _SECOND_OPINIONS, context.within(sources)))
+    draft = Draft(answer, [Section(context.words["related"], related)], gaps=gaps, yes_no=reading.yes_no)
+    return gathered.result(draft, also=passages if context.extractive else (), text=_REMARKS["answered"])
 
 
 def _read(context: Context, question: str, passages: Sequence[Evidence], every: bool) -> tuple[Reading, list[str]]:

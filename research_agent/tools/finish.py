@@ -1,8 +1,12 @@
-from research_agent.answers.draft import Conflict, Draft, Section, Table
-from research_agent.compare.conflicts import add_comparison
+from dataclasses import replace
+
+from research_agent.answers.draft import Conflict, Draft, Mend, Section, Table
+from research_agent.compare.conflicts import Inquiry, add_comparison
+from research_agent.errors import ToolError
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Claim, Quote, YesNo
 from research_agent.verify.draft import DraftChecker
+from research_agent.verify.review import Review
 from research_agent.verify.staleness import Staleness
 
 
@@ -16,12 +20,28 @@ def finish(
     gaps: list[str] | None = None,
     nearest: list[Quote] | None = None,
     yes_no: YesNo | None = None,
+    mend: list[Mend] | None = None,
 ) -> Result:
     """Hand in the report. `answer` is the direct answer in a few claims, or [] if you found none. Detail
     goes in `sections`, comparisons and budgets in `tables`, and sources that disagree in `conflicts`. `gaps` names
     what was asked but not found. With no answer, `nearest` quotes up to three close passages. `yes_no` is for a
-    question of that kind which the answer decides."""
+    question of that kind which the answer decides. `mend` is only for a report that came back."""
     draft = Draft(answer, sections or [], tables or [], conflicts or [], gaps or [], nearest or [], yes_no)
-    checker = DraftChecker(context.library, context.settings, context.question, context.evidence, context.extractive)
-    current = filter(Staleness(context.library).is_unchanged, context.evidence.values())
-    return Result(findings=add_comparison(checker.check(draft), context.library, current))
+    if context.sent_back and (mend or (mend is not None and not draft.has_claims)):
+        draft = _mended(context.sent_back[0], mend, draft)
+    elif mend:
+        raise ToolError("No report has come back to be mended. Send the whole report, without `mend`.")
+    library, settings = context.library, context.settings
+    seconds, known = max(context.seconds_left, settings.tool_seconds), context.sent_back and context.sent_back[1].judged
+    review = None if context.extractive else Review(settings, library.profiles, context.ask_model, seconds, known or {})
+    counts = {len(context.files()), len(library.profiles.parties), *(len(table.rows) for table in draft.tables)}
+    checked = DraftChecker(library, settings, context.question, context.evidence, review, counts).check(draft)
+    current = list(filter(Staleness(library).is_unchanged, context.evidence.values()))
+    findings = add_comparison(checked, library, settings, Inquiry(context.question, context.sources, current))
+    return Result(findings=findings, draft=draft)
+
+
+def _mended(earlier: Draft, mends: list[Mend], sent: Draft) -> Draft:
+    if unknown := [mend.number for mend in mends if not 0 < mend.number <= len(earlier.claims)]:
+        raise ToolError(f"There is no claim {unknown[0]}. Use the numbers that came back.")
+    return replace(earlier.mended(mends), **{part: value for part, value in vars(sent).items() if value})

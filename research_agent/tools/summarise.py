@@ -27,7 +27,7 @@ def summarise(context: Context, most: int, topic: str = "", sources: list[str] |
         read = [gathered.add(each) for each in prose if each]
         candidates = [each for one in read for each in topics.main_statements(one, max(1, most // len(read)))]
         passages = list(dict.fromkeys(each.evidence for each in candidates))
-    selection = Selection(library, passages)
+    selection = Selection(library, context.settings, passages)
     chosen: list[Statement] = []
     for statement in selection.in_force(candidates):
         chosen += selection.take(statement)[: most - len(chosen)] if len(chosen) < most else []
@@ -51,16 +51,23 @@ def find_term(context: Context, subject: str, term: str, others: list[str], sour
     library, gathered = context.library, Gathered()
     query = term if sources else f"{subject} {term}"
     passages = gathered.add(library.searcher.search(query, _PASSAGES_FOR_A_CELL, context.within(sources)))
-    selection = Selection(library, passages)
+    selection = Selection(library, context.settings, passages)
     own = [
         each for each in topics.on_topic(term, passages, library) if sources or topics.speaks_of(each, subject, others)
     ]
+    # A column of that name lists all that the subject has for the term, where a sentence gives one part.
+    own = [each for each in selection.in_force(own) if share_said(term, each.evidence.columns) == 1] or own
     claims = [
-        _with_its_table(best) if sources and best.label and not share_said(term, best.label) else best.claim()
+        _with_its_table(best) if sources and best.label and not _names_the_row(term, best) else best.claim()
         for first in selection.in_force(own)[:1]
         for best in selection.take(first)[:1]
     ]
     return gathered.result(Draft(claims), also=passages)
+
+
+def _names_the_row(term: str, row: Statement) -> bool:
+    """In a list with a price column every row is a price, and not only the one that is called a fee."""
+    return share_said(term, row.label) > share_said(term, row.evidence.columns)
 
 
 def _with_its_table(best: Statement) -> Claim:

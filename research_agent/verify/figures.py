@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
@@ -20,6 +20,7 @@ _BETWEEN_NUMBERS = re.compile(r" [-+×÷] |[()^]|, ")
 # "Day 2" and "2일차" number a section rather than state anything.
 _NUMBERING = re.compile(r"(?i)^\d+[.)]\s|\b(?:day|step|option|part|year) \d\b|\d+(?=일\s?[차째]|단계|안)")
 _SCALE_SIZES = {Decimal(10) ** power for power in (3, 4, 6, 8, 9)}
+_COUNT_OF = re.compile(r"(?i)(?:only )?(?:all (?P<all>\w+)|(?P<some>\w+) of (?:the|our|these)(?P<of> \w+)?) (?=\w)")
 # Words that state a number without writing it.
 _IMPLIED = [
     (re.compile(words, re.IGNORECASE), Decimal(value), unit)
@@ -33,14 +34,14 @@ _IMPLIED = [
         (r"\bquarterly|분기", 3, "month"),
         (r"\bfortnight", 2, "week"),
         (r"\bdecade", 10, "year"),
-        (r"\b(?:full|fully|entire)\b|전액|전부", 100, "%"),
+        (r"\b(?:full|fully|entire)\b(?!-)|전액|전부", 100, "%"),
         (r"\bhalf\b|절반", 50, "%"),
         (r"\b(?:free|no|none|nil)\b|무료|없|\| *[-–—] *(?:\||$)", 0, ""),
         (r"\b(?:one|once|single|first)\b|하나|첫|\b한 ", 1, ""),
-        (r"\b(?:twice|doubl|both|second|two)|둘", 2, ""),
-        (r"\b(?:tripl|third|three)|셋", 3, ""),
-        (r"\b(?:fourth|four)", 4, ""),
-        (r"\b(?:fifth|five)", 5, ""),
+        (r"\b(?:twice|doubl\w+|both|second|two)\b|둘", 2, ""),
+        (r"\b(?:tripl\w+|third|three)\b|셋", 3, ""),
+        (r"\b(?:fourth|four)\b", 4, ""),
+        (r"\b(?:fifth|five)\b", 5, ""),
         (r"\bdozen\b", 12, ""),
     )
 ]
@@ -53,12 +54,19 @@ def unfounded_figures(
     question: str = "",
     *,
     advice: bool = False,
+    own_counts: Collection[int] = (),
 ) -> list[Figure]:
-    """The claim's figures that nothing cited states. Only advice may take the question's figures on trust."""
-    claimed = claimed_in(claim)
+    """The claim's figures that nothing cited states. Only advice may take the question's figures on trust.
+
+    `own_counts` are those that code knows without a quote, such as how many documents were searched.
+    """
+    own_counts = {*own_counts, len({cited.evidence.source for cited in located})}
+    claimed = [mention for mention in claimed_in(claim) if not _is_own_count(mention, own_counts)]
     if not claimed:
         return []
     sources = [mention for cited in located for mention in _mentions(cited, evidence, question)]
+    if is_a_bare_figure(claim):
+        sources = [mention for mention in sources if mention.figure.text]  # no word implies it
     if advice:
         sources += mentions_in(question)
         claimed = [mention for mention in claimed if mention.figure.unit != "time"]  # a plan proposes its own times
@@ -69,7 +77,28 @@ def unfounded_figures(
     return [mention.figure for mention in claimed if not _is_founded(mention, sources)]
 
 
-def unbacked_figure(label: str, backing: Sequence[str]) -> str | None:
+def is_a_bare_figure(claim: str) -> bool:
+    return [figure.text for figure in find_figures(claim)] == [claim.strip(" .")]
+
+
+def counted(claim: str, documents: int) -> str:
+    """What "Three of the 12 contracts renew" says of each, if it cites that many: "The contracts renew"."""
+    if not (match := _COUNT_OF.match(claim)):
+        return ""
+    count, total = (find_figures(text or "") for text in (match["all"] or match["some"], match["of"]))
+    rest = claim[match.end() if total or not match["of"] else match.start("of") + 1 :]
+    return f"The {rest}" if [figure.value for figure in count] == [documents] else ""
+
+
+def _is_own_count(mention: Mention, counts: Collection[int]) -> bool:
+    figure, text = mention.figure, mention.text
+    is_of_them = re.search(r"(?i)\b(?:of (?:the|our|these)|all) $", text[: figure.start]) or re.match(
+        r" of (?:the|our|these) ", text[figure.end :]
+    )
+    return not figure.unit and figure.value in counts and bool(is_of_them)
+
+
+def unbacked_figure(label: str, backing: Sequence[str], own_counts: Collection[int]) -> str | None:
     """A figure in a heading, row name or gap that the texts do not have. A year or day within their range counts."""
     figures = find_figures(_NUMBERING.sub("", label))
     known = [figure for text in backing for figure in find_figures(text)] if figures else []
@@ -78,7 +107,8 @@ def unbacked_figure(label: str, backing: Sequence[str]) -> str | None:
     for figure in figures:
         in_years = figure.unit == "calendar_year" and years and min(years) <= figure.value <= max(years)
         in_days = figure.dates and days and min(days) <= figure.dates[0][1:] <= max(days)
-        if not (in_years or in_days or any(figure.value == other.value for other in known)):
+        is_a_count = not figure.unit and figure.value in own_counts
+        if not (in_years or in_days or is_a_count or any(figure.value == other.value for other in known)):
             return figure.text
     return None
 

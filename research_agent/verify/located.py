@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from research_agent.language.figures import find_figures
 from research_agent.language.sentences import sentence_spans
-from research_agent.types import Evidence
+from research_agent.types import Evidence, Operand
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class LocatedQuote:
     def whole(self) -> str:
         return self.evidence.text[slice(*self.whole_span)]
 
+    def widened(self) -> LocatedQuote:
+        """As if whole sentences had been quoted. Of a row, only the quoted cells speak for a claim."""
+        return self if self.evidence.is_table or self.is_computed else LocatedQuote(self.evidence, *self.whole_span)
+
     @property
     def place(self) -> str:
         """The file's path and the locator, as words."""
@@ -67,6 +72,16 @@ def inputs_of(calculation: Evidence, evidence: Mapping[str, Evidence]) -> Iterat
             if source is None or (start := source.text.find(operand.quote)) < 0 or not operand.quote:
                 continue
             yield LocatedQuote(source, start, start + len(operand.quote))
+            yield from _other_rows_with(operand, source)
             if source.id not in seen:
                 seen.add(source.id)
                 waiting.append(source)
+
+
+def _other_rows_with(operand: Operand, source: Evidence) -> Iterator[LocatedQuote]:
+    """One number can stand in several rows, and a formula does not say which was meant."""
+    values = {abs(figure.value) for figure in find_figures(operand.value)}
+    for row in source.table_rows if source.is_table else ():
+        if operand.quote not in row.line and values & {abs(figure.value) for figure in find_figures(row.line)}:
+            start = source.text.index(row.line)
+            yield LocatedQuote(source, start, start + len(row.line))

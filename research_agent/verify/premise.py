@@ -6,10 +6,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from research_agent.language.figures import Figure
 from research_agent.language.figures.cells import read_amount
+from research_agent.language.figures.notes import Notes
 from research_agent.language.figures.stating import states
 from research_agent.language.negation import yes_or_no
 from research_agent.language.overlap import content_terms
@@ -29,8 +31,11 @@ def premise(claim: str, located: Sequence[LocatedQuote]) -> str:
     """Each source's name and headings, then its quoted sentences and rows."""
     statements: dict[str, list[str]] = {}
     for cited in located:
+        notes = notes_of(cited)
+        if cited.evidence.kind == "calculation":  # its result is in the scale of its inputs
+            notes = replace(notes, scales=frozenset(scale for each in located for scale in notes_of(each).scales))
         statements.setdefault(_label(cited), []).extend(
-            _as_claimed(statement, claim, cited) for statement in _statements(cited)
+            _as_claimed(statement, claim, notes, computed=cited.is_computed) for statement in _statements(cited)
         )
     budget = _EXCERPT if is_excerpted(located) else max(_BUDGET // len(statements), _BUDGET // 2)
     return "\n".join(
@@ -98,12 +103,12 @@ def _cell_in_words(column: str, cell: str) -> str:
     return f"{column}: {cell}" if column else cell
 
 
-def _as_claimed(statement: str, claim: str, cited: LocatedQuote) -> str:
+def _as_claimed(statement: str, claim: str, notes: Notes, *, computed: bool) -> str:
     """The statement with each figure spelled as the claim spells it: the model cannot round or convert."""
     claimed = [mention for mention in claimed_in(claim) if not mention.figure.dates]
     if not claimed:
         return statement
-    for source in reversed(mentions_in(statement, notes_of(cited), computed=cited.is_computed)):
+    for source in reversed(mentions_in(statement, notes, computed=computed)):
         found = source.figure
         stated = [mention for mention in claimed if states(source, mention)]
         if found.dates or found.value < 0 or not stated or any(_digits(m.figure) == _digits(found) for m in stated):

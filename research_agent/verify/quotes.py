@@ -21,17 +21,19 @@ _NUMBER_AFTER = re.compile(r"[.,]?\d|[십백천만억]")
 def cite(evidence: Evidence, quote: str) -> Citation | None:
     """The citation for this quote, in the source's own wording, or None when the evidence does not hold it."""
     span = locate(evidence, quote)
-    if span is None:
-        return None
+    return span and cite_span(evidence, *span)
+
+
+def cite_span(evidence: Evidence, start: int, end: int) -> Citation:
     return Citation(
         kind=evidence.kind,
         source=evidence.source or None,
         hash=evidence.hash or None,
         page=evidence.page,
-        locator=_locator(evidence, *span) or None,
-        quote=evidence.text[span[0] : span[1]],
+        locator=_locator(evidence, start, end) or None,
+        quote=evidence.text[start:end],
         context=evidence.context or None,
-        columns=_columns(evidence, *span) or None,
+        columns=_columns(evidence, start, end) or None,
         joined=evidence.query.joined if evidence.query else (),
     )
 

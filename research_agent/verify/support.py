@@ -1,106 +1,148 @@
-"""The support check: rules, then an entailment model, on whether the quotes mean what the claim says."""
+"""The support check: vetoes, then an entailment model, on whether the quotes mean what the claim says.
+
+`python -m benchmarks.fit_support` fits each model's weights, and writes `support_weights.json`.
+"""
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 from research_agent.errors import ResearchError
-from research_agent.language.figures import find_figures
 from research_agent.language.figures.stating import states
 from research_agent.language.overlap import coverage
 from research_agent.language.sentences import sentences
-from research_agent.language.text import has_hangul, language_of
+from research_agent.language.text import language_of
 from research_agent.library.profiles import Profiles
 from research_agent.settings import Settings
-from research_agent.types import Evidence
-from research_agent.verify.figures import claimed_in, mentions_in, notes_of
-from research_agent.verify.located import LocatedQuote, inputs_of
+from research_agent.types import Support
+from research_agent.verify.changes import change_in_words
+from research_agent.verify.entailment import MULTILINGUAL, Entailment
+from research_agent.verify.figures import claimed_in, counted, mentions_in, notes_of
+from research_agent.verify.located import LocatedQuote
 from research_agent.verify.premise import is_excerpted, premise
-from research_agent.verify.vetoes import comparison, objection
+from research_agent.verify.vetoes import comparison, cut_short, objection, wrong_party
 
-_DEFAULT_MODEL = Settings.model_fields["entailment_model"].default
+WEIGHTS_FILE = Path(__file__).with_name("support_weights.json")
 _CONTRADICTED = "The quotes seem to say otherwise. Say only what they say."
 _NOT_SHOWN = "The quotes do not show all of this. Quote the words that do, or leave that part out."
+_NOT_ADVICE = "This states a fact that the quotes do not show. Advice says what to do."
+_SAID, _IS_ADVICE = 'She said: "{}"', "She suggested what to do."
+_SURELY_ADVICE = 3.1  # log odds; plain facts reach 3 with each of the models
 _NEXT_CLAUSE = re.compile(r"; |,? (?:while|whereas|but|plus|and(?= [$€£₩]?\d)) |, (?:and|with) |(?<=[고며]), ")
 _NEXT_AMOUNT = re.compile(r"([$€£₩]\d[^,;]*?) and (?=[A-Z][^,;]*[$€£₩]\d)")  # "A costs $15 and B costs $40"
+_REASON = re.compile(r"(?:,? (?:because|since|given that)|, as|[;:]) (?=(?:\S+ ){2})")  # "Choose A, as it is cheaper"
 _USUAL_COVERAGE = 0.7
-_LEAST_COVERAGE = 0.4  # without a model
+_ONE_THOUGHT = 120  # characters
+
+Part = tuple[str, Sequence[LocatedQuote]]
 
 
 @dataclass(frozen=True)
-class Support:
-    holds: bool
-    reason: str = ""
-    complete: bool = True  # false when only the rules ran
+class Wording:
+    """A claim whose quotes and figures have passed."""
+
+    text: str
+    quotes: Sequence[LocatedQuote]
+    inputs: Sequence[LocatedQuote] = ()  # of its calculations
+    is_advice: bool = False
+    answers: str = ""  # for a table's cell or a bare value: what it is the value of
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.answers} {self.text}".strip()
+
+    @property
+    def key(self) -> str:
+        read = [self.in_full, self.is_advice, *(cited.everything for cited in self.quotes)]
+        return hashlib.sha256(repr(read).encode()).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
-class _Odds:
-    """The log odds of entailment: against everything else, and against contradiction alone."""
+def value_of(column: str, subject: str = "") -> str:
+    """The words to put before a cell's value, so that it can be judged as a statement."""
+    return f"{column} ({subject}):" if column and subject else f"{column or subject}:" if column or subject else ""
 
-    entailed: float
-    uncontradicted: float
+
+@cache
+def _fitted() -> dict[str, dict[str, float]]:
+    return dict(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
 class SupportCheck:
     def __init__(self, settings: Settings, profiles: Profiles) -> None:
-        self._settings, self._profiles = settings, profiles
-        self._unavailable = ""  # kept, so that a download which fails is tried once and not for each claim
+        self._entailment, self._profiles = Entailment(settings, large=True), profiles
 
-    def judge(self, claim: str, located: Sequence[LocatedQuote], evidence: Mapping[str, Evidence]) -> Support:
-        inputs = [found for cited in located for found in inputs_of(cited.evidence, evidence)]
-        if reason := objection(claim, located, inputs, self._profiles):
-            return Support(False, reason)
-        if _is_a_bare_figure(claim):
-            return Support(True, complete=False)  # a table's cell, with no wording to judge
-        located = [*inputs, *located]
-        # The model overlooks a false sentence beside a true one, so each stands alone.
-        whole = self._entailed([(part, located) for part in (sentences(claim) if len(claim) > 120 else [claim])])
-        # It also takes one quote's figure for a contradiction of another's, so each clause may face its own quote.
-        if not whole.holds and whole.complete and (parts := _clause_by_clause(claim, located)):
-            return Support(True) if self._entailed(parts).holds else whole
+    def judge(self, wording: Wording) -> Support:
+        try:
+            return self._advice(wording) if wording.is_advice else self._fact(wording)
+        except ResearchError as error:
+            return Support("unchecked", f"Its wording was not checked. {error}", ())
+
+    def signals(self, parts: Sequence[Part]) -> tuple[str, list[dict[str, float]]]:
+        """The model that read the parts, and for each the numbers that its weights apply to."""
+        pairs = [
+            (premise(part, located) + change_in_words(part, located, self._profiles), part) for part, located in parts
+        ]
+        found = []
+        for (part, located), odds in zip(parts, self._entailment.odds(pairs), strict=True):
+            surplus = _share(part, located, [shown for shown, _ in pairs]) - _USUAL_COVERAGE
+            own = vars(odds) | {"words": surplus, "constant": 1}
+            # What the model finds missing may be in the part of a long quote that it was not shown.
+            cut = {f"{name}_if_cut": is_excerpted(located) * own[name] for name in ("entailed", "words", "constant")}
+            found.append(own | cut)
+        return self._entailment.model_for(pairs), found
+
+    def _fact(self, wording: Wording) -> Support:
+        claim, located = wording.in_full, [*wording.inputs, *wording.quotes]
+        clauses = _clause_by_clause(claim, located)
+        of_parties = (wrong_party(*part, self._profiles) for part in clauses or [(claim, located)])
+        if reason := objection(wording.text, wording.quotes, wording.inputs, self._profiles) or max(of_parties):
+            return Support("contradicted", reason)
+        if reason := cut_short(wording.text, wording.quotes):
+            return Support("not_shown", reason)
+        whole = self._entailed(parts_of(wording))
+        # The model takes one quote's figure for a contradiction of another's, so each clause may face its own quote.
+        if whole.state != "holds" and clauses and self._entailed(clauses).state == "holds":
+            return Support("holds")
         return whole
 
-    def _entailed(self, parts: Sequence[tuple[str, Sequence[LocatedQuote]]]) -> Support:
-        pairs = [(premise(part, located), part) for part, located in parts]
-        shares = [_share(part, located, [shown for shown, _ in pairs]) for part, located in parts]
-        try:
-            odds = self._odds(pairs)
-        except ResearchError as error:
-            self._unavailable = str(error)
-            holds = min(shares) >= _LEAST_COVERAGE
-            return Support(holds, f"{'' if holds else _NOT_SHOWN} Only rules checked support. {error}".strip(), False)
-        compares = any(comparison(part) is not None for part, _ in parts)
-        for (_, located), found, share in zip(parts, odds, shares, strict=True):
-            reckoned = compares or any(cited.evidence.kind == "calculation" for cited in located)
-            if not _is_enough(found, share, excerpted=is_excerpted(located), reckoned=reckoned):
-                if reckoned and not compares and len(parts) == 1 and share >= _USUAL_COVERAGE:
-                    return Support(True, complete=False)  # it takes a sum for a contradiction of its parts
-                return Support(False, _CONTRADICTED if found.uncontradicted < found.entailed + 0.7 else _NOT_SHOWN)
-        return Support(True)
+    def _advice(self, wording: Wording) -> Support:
+        """No quote can bear out what to do. The reasons given are facts, and so is whatever is no advice at all."""
+        advice, *reasons = _REASON.split(wording.text)
+        [advises] = self._entailment.odds([(_SAID.format(advice), _IS_ADVICE)])
+        facts = reasons if advises.entailed > _SURELY_ADVICE else [wording.text]
+        doubts = (self._fact(replace(wording, text=fact)) for fact in facts)
+        doubt = next((each for each in doubts if each.state != "holds"), Support("holds"))
+        return replace(doubt, reason=_NOT_ADVICE) if doubt.state == "not_shown" and facts != reasons else doubt
 
-    def _odds(self, pairs: Sequence[tuple[str, str]]) -> list[_Odds]:
-        import numpy as np
+    def _entailed(self, parts: Sequence[Part]) -> Support:
+        model, found = self.signals(parts)
+        weights = _fitted().get(model) or _fitted()[MULTILINGUAL]
+        for (part, located), signals in zip(parts, found, strict=True):
+            if comparison(part) is not None or any(cited.evidence.kind == "calculation" for cited in located):
+                # The model cannot calculate or compare, and code has: only its firm refusal counts.
+                holds = signals["uncontradicted"] > -2.5 and signals["entailed"] + 5 * signals["words"] > -4
+            else:
+                holds = sum(weight * signals[name] for name, weight in weights.items()) > 0
+            if not holds:
+                is_denied = signals["contradicted"] > 0
+                return Support("contradicted", _CONTRADICTED) if is_denied else Support("not_shown", _NOT_SHOWN)
+        return Support("holds")
 
-        from research_agent import encoders
 
-        if self._unavailable:
-            raise ResearchError(self._unavailable)
-        name = self._settings.entailment_model
-        if name == _DEFAULT_MODEL and not any(has_hangul(text) for pair in pairs for text in pair):
-            name = encoders.ENGLISH_ENTAILMENT  # more accurate than the multilingual default, and faster
-        model = encoders.cross_encoder(name, self._settings)
-        if "entailment" not in model.labels:
-            raise ResearchError(f"The model {name} has no 'entailment' label. Set entailment_model to an NLI model.")
-        entailment = model.labels.index("entailment")
-        others = [index for index in range(len(model.labels)) if index != entailment]
-        against = [model.labels.index("contradiction")] if "contradiction" in model.labels else others
-        return [
-            _Odds(*(float(row[entailment] - np.logaddexp.reduce(row[rivals])) for rivals in (others, against)))
-            for row in model.logits(pairs)
-        ]
+def parts_of(wording: Wording) -> list[Part]:
+    """The model overlooks a false sentence beside a true one and cannot count, so each is judged alone."""
+    claim, located = wording.in_full, [*wording.inputs, *wording.quotes]
+    sources = list(dict.fromkeys(cited.evidence.source for cited in located))
+    if of_each := counted(claim, len(sources)):
+        return [(of_each, [cited for cited in located if cited.evidence.source == source]) for source in sources]
+    is_one = len(claim) <= _ONE_THOUGHT or wording.answers
+    return [(part, located) for part in ([claim] if is_one else sentences(claim))]
 
 
 def _share(claim: str, located: Sequence[LocatedQuote], premises: Sequence[str]) -> float:
@@ -110,13 +152,9 @@ def _share(claim: str, located: Sequence[LocatedQuote], premises: Sequence[str])
     return coverage(claim, "\n".join([*premises, *(cited.everything for cited in located)]))
 
 
-def _is_a_bare_figure(claim: str) -> bool:
-    return [figure.text for figure in find_figures(claim)] == [claim.strip(" .")]
-
-
-def _clause_by_clause(claim: str, located: Sequence[LocatedQuote]) -> list[tuple[str, Sequence[LocatedQuote]]]:
+def _clause_by_clause(claim: str, located: Sequence[LocatedQuote]) -> list[Part]:
     """Each clause with the quotes that give its figures, or with all of them if it has none."""
-    parts: list[tuple[str, Sequence[LocatedQuote]]] = []
+    parts: list[Part] = []
     for clause in _NEXT_CLAUSE.split(_NEXT_AMOUNT.sub(r"\1; ", claim)):
         claimed = claimed_in(clause)
         giving = [
@@ -126,15 +164,3 @@ def _clause_by_clause(claim: str, located: Sequence[LocatedQuote]) -> list[tuple
         ]
         parts.append((clause, giving or located))
     return parts if len(parts) > 1 and any(len(giving) < len(located) for _, giving in parts) else []
-
-
-def _is_enough(odds: _Odds, share: float, *, excerpted: bool, reckoned: bool) -> bool:
-    """The weights are tuned for the default models; docs/verification.md says on what."""
-    surplus = share - _USUAL_COVERAGE
-    if excerpted:
-        # What the model finds missing may be in the part it was not shown, so the words of the whole count for more.
-        return (odds.entailed + odds.uncontradicted) / 2 + 20 * surplus > -2
-    if reckoned:
-        # The model cannot calculate or compare, and code has: only its firm refusal counts.
-        return odds.uncontradicted > -2.5 and odds.entailed + 5 * surplus > -4
-    return odds.uncontradicted > 0 and odds.entailed + 5 * surplus > -1.5

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from research_agent.language import korean
+from research_agent.language import english, korean
 from research_agent.language.figures import find_figures
 from research_agent.language.figures.find import find_codes
 from research_agent.language.figures.stating import FALL, RISE
@@ -14,16 +14,16 @@ from research_agent.language.figures.units import convert
 from research_agent.language.names import mentions
 from research_agent.language.negation import NEGATION
 from research_agent.language.overlap import content_terms, content_words, coverage
-from research_agent.language.sentences import clauses, sentences
+from research_agent.language.sentences import clauses, list_mark, sentences
 from research_agent.language.text import language_of, one_line, shorten, squeeze
 from research_agent.library.profiles import Profiles
+from research_agent.verify.changes import wrong_change
 from research_agent.verify.located import LocatedQuote
 from research_agent.verify.table_vetoes import table_objection
 
-_QUALIFIER = re.compile(
-    r"(?i:\b(?:if|unless|except|only|provided|whether|until|false|untrue|den(?:y|ies|ied)|refus\w+|fail\w*|"
-    r"alleg\w+|rumou?r\w*|myth|prohibited|forbidden)\b)|경우|제외|한하여|[다으하]면"
-)
+_PROVISO = re.compile(f"(?i:{english.PROVISO})|{korean.PROVISO}")
+_LIMITED = re.compile(f"(?i:{english.LIMITED})|{korean.LIMITED}")
+_MOST_SENTENCES = 12
 _NAME = re.compile(r"\b[A-Z][A-Za-z]+\b")
 _SYMMETRIC = re.compile(r"(?i:\b(?:and|or|with|is|are|was|were|by|has|have)\b)|,")
 _COMPARATIVE = re.compile(
@@ -35,18 +35,17 @@ _KOREAN_OBJECT = re.compile(rf"(\w+?){korean.OBJECT_PARTICLE} ")
 
 
 def is_verbatim(claim: str, located: Sequence[LocatedQuote]) -> bool:
-    """Whether the claim is the source's own words, with nothing left out that governs them."""
-    wanted = squeeze(claim).rstrip(".")
+    """Whether the claim is whole sentences of the source. What a part leaves out may reverse it."""
     for cited in located:
-        if cited.evidence.kind == "calculation":
-            if wanted == squeeze(cited.whole):
-                return True
-        elif wanted in squeeze(cited.whole):
-            parts = sentences(cited.whole)
-            holding = next((part for part in parts if wanted in squeeze(part)), cited.whole)
-            if all(len(mark.findall(holding)) == len(mark.findall(claim)) for mark in (NEGATION, _QUALIFIER)):
-                return _plain_words(claim) <= _plain_words(holding)
+        parts = [cited.whole] if cited.is_computed else sentences(cited.whole)
+        runs = (parts[first:last] for first, last in combinations(range(min(len(parts), _MOST_SENTENCES) + 1), 2))
+        if any(_bare(claim) == _bare(" ".join(run)) for run in runs):
+            return True
     return False
+
+
+def _bare(text: str) -> str:
+    return squeeze(text.removeprefix(list_mark(text))).rstrip(".")
 
 
 def objection(claim: str, located: Sequence[LocatedQuote], inputs: Sequence[LocatedQuote], profiles: Profiles) -> str:
@@ -56,8 +55,10 @@ def objection(claim: str, located: Sequence[LocatedQuote], inputs: Sequence[Loca
         or _swapped_subjects(claim, located)
         or _changed_name(claim, [*located, *inputs])
         or _wrong_direction(claim, located)
+        or wrong_change(claim, located, profiles)
+        or _dropped_proviso(claim, located)
         or _wrong_comparison(claim)
-        or _wrong_party(claim, [*located, *inputs], profiles)
+        or wrong_party(claim, [*located, *inputs], profiles)
         or table_objection(claim, located)
     )
 
@@ -127,7 +128,7 @@ def _changed_name(claim: str, located: Sequence[LocatedQuote]) -> str:
     return ""
 
 
-def _wrong_party(claim: str, located: Sequence[LocatedQuote], profiles: Profiles) -> str:
+def wrong_party(claim: str, located: Sequence[LocatedQuote], profiles: Profiles) -> str:
     """One party's clause told of another."""
     parties = {profile.subject for cited in located if (profile := profiles.of(cited.evidence.source)).is_party}
     named = profiles.parties_in(claim)
@@ -139,8 +140,30 @@ def _wrong_party(claim: str, located: Sequence[LocatedQuote], profiles: Profiles
     return ""
 
 
-def _plain_words(text: str) -> set[str]:
-    return set(re.findall(r"[a-z]+", text.casefold()))
+def _dropped_proviso(claim: str, located: Sequence[LocatedQuote]) -> str:
+    """A rule stated with no limit at all, where its sentence sets one. To a model the part follows from the whole."""
+    sources = [sentence for cited in located if not cited.rows for sentence in sentences(cited.whole)]
+    source = max(sources, key=lambda sentence: coverage(claim, sentence), default="")
+    proviso = _PROVISO.search(source)
+    if not proviso or _LIMITED.search(claim) or _PROVISO.search(claim):
+        return ""
+    rule, limit = content_terms(source[: proviso.start()]), content_terms(source[proviso.end() :])
+    said = set(content_terms(claim))
+    # It must limit what the claim says, and not a later part of the sentence.
+    if said.intersection(rule[-4:]) and not said.intersection(set(limit[:12]) - set(rule)):
+        return f'The source sets a condition that the claim drops: "{_shown(source[proviso.start() :])}". Keep it.'
+    return ""
+
+
+def cut_short(claim: str, located: Sequence[LocatedQuote]) -> str:
+    """The source's words from the middle of a clause, as a sentence: "Staff may" out of "Senior staff may"."""
+    opening = r"\s+".join(map(re.escape, claim.rstrip(".").split()))
+    sources = (clause for cited in located if not cited.rows for clause in clauses(cited.whole))
+    for clause in sources if claim.endswith(".") and len(claim.split()) > 2 else ():
+        found = re.search(rf"([^,()]*)\b{opening}", clause, re.IGNORECASE)
+        if found and content_words(found[1].removeprefix(list_mark(clause))) and not found[1].endswith(" and "):
+            return f'The claim leaves out "{_shown(found[1])}", which may change its sense. Keep it.'
+    return ""
 
 
 def _wrong_direction(claim: str, located: Sequence[LocatedQuote]) -> str:

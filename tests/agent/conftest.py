@@ -45,3 +45,8 @@ def ask(ws, docs, out):
         return ws.research(question, **{"docs": docs, "out": out, "base_url": server.url, **options}).to_dict()
 
     return run
+
+
+@pytest.fixture
+def research(ws, folder, out):
+    return lambda files, question, **options: ws.research(question, docs=folder(files), out=out, **options).to_dict()

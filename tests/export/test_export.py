@@ -94,7 +94,7 @@ def test_an_export_shows_all_that_the_markdown_does(saved, everything, to, text_
     notes = [line[2:] for line in markdown.partition("## About this report")[2].splitlines() if line.startswith("- ")]
     parts = [PRICE, "Advice", "40 × 12 = 480", "12 (assumed: We stay for 12 months)", "not found", BEFORE, "The uptime"]
     parts += ["A seat is free.", "broken.pdf: ", "if a < b: print(a)", "price.txt, paragraph 1", "Drawn by code"]
-    assert (len(headings), len(notes)) == (13, 6)
+    assert (len(headings), len(notes)) == (13, 7)
     assert [part for part in (*headings, *notes, *parts) if part not in text] == []
 
 

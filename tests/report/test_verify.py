@@ -29,7 +29,7 @@ def figures_pass(verifier, claim, text, **fields):
         ([], "cites nothing"),
         ([Quote("E7", "within 30 days")], "no evidence 'E7'"),
         ([Quote("E1", "within 30 days"), Quote("E1", "no questions asked")], '"no questions asked" is not in E1'),
-        ([Quote("E1", "Refunds are allowed")], "do not state 30 days"),
+        ([Quote("E1", "Fees are not waived")], "do not state 30 days"),
     ],
 )
 def test_rejects_with_a_reason(verifier, citations, reason):
@@ -117,7 +117,9 @@ def test_a_quote_cannot_shed_its_figures_scale(verifier):
 def test_the_questions_figure_passes_in_advice_and_never_as_fact(verifier):
     quotes, question = [Quote("E1", "within 30 days")], "Why is the refund period 90 days?"
     fact = verifier.check(Claim("The period is 90 days.", quotes), REFUNDS, question=question)
-    advice = verifier.check(Claim("Do not count on 90 days.", quotes, "advice"), REFUNDS, question=question)
+    advice = verifier.check(
+        Claim("Do not count on 90 days.", quotes, "advice"), REFUNDS, question=question, extracted=True
+    )
     invented = verifier.check(Claim("Ask within 45 days.", quotes, "advice"), REFUNDS, question=question)
     assert [fact.verdict, advice.verdict, invented.verdict] == ["rejected", "supported", "rejected"]
     assert advice.checks == ("quote", "figures")
@@ -186,12 +188,40 @@ def test_rules_find_a_changed_meaning(verifier, claim, text, reason):
 
 
 @pytest.mark.slow
-def test_without_the_model_rules_decide_and_the_verdict_says_so(verifier):
-    close = verifier.check_text("A refund is allowed for 30 days.", REFUNDS["E1"].text)
-    irrelevant = verifier.check_text("All data is encrypted at rest.", REFUNDS["E1"].text)
-    assert (close.verdict, irrelevant.verdict) == ("supported", "doubtful")
-    assert close.checks == irrelevant.checks == ("figures",)
-    assert "Cannot load" in close.reason
+def test_without_the_model_no_wording_passes_and_the_verdict_says_why(verifier):
+    verdict = verifier.check_text("A refund is allowed for 30 days.", REFUNDS["E1"].text)
+    assert (verdict.verdict, verdict.checks) == ("doubtful", ("figures",))
+    assert "Cannot load" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "reason"),
+    [
+        ("The fee fell from $40 to $55.", "The fee was $40 in 2022 and $55 in 2023.", "go the other way"),
+        ("The fee fell from $55 to $40.", "The fee was $40 in 2022 and $55 in 2023.", "$40 came first"),
+        ("The depot will reopen in spring.", "Few expect that the depot will reopen in spring.", "leaves out"),
+        ("Staff may work from home.", "Senior staff may work from home.", 'leaves out "Senior"'),
+        ("Guests may park here.", "Guests may park here unless the yard is being swept.", "sets a condition"),
+    ],
+)
+def test_a_veto_names_what_the_claim_changed(verifier, claim, source, reason):
+    verdict = verifier.check_text(claim, source)
+    assert (verdict.verdict, reason in verdict.reason) == ("doubtful", True)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "passes"),
+    [
+        ("It costs €1,480.25.", "The price is 1.480,25 €.", True),
+        ("It costs €7.50.", "The price is 7,50 EUR.", True),
+        ("It costs €50.", "The price is 7,50 EUR.", False),
+        ("$0", "There is no rebate.", False),
+        ("There are 4 depots.", "There are fourteen depots.", False),
+        ("Cover is 100%.", "Full-time staff are covered.", False),
+    ],
+)
+def test_a_figure_is_read_whole_and_never_out_of_part_of_a_word(verifier, claim, source, passes):
+    assert figures_pass(verifier, claim, source) == passes
 
 
 def test_a_claim_may_count_the_years_that_it_names(verifier):

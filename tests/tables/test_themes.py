@@ -42,6 +42,10 @@ def test_themes_among_the_rows_that_the_question_chooses(ask):
     assert sum(int(count) for count, _, _ in counts) == total
 
 
+def test_the_notes_of_a_price_list_beside_the_tickets_have_no_themes(ask):
+    assert len(theme_table(ask("What do customers keep complaining about?", DEMO))) == 6
+
+
 def test_rows_beyond_the_time_allowed_are_still_all_placed():
     rows = tickets("en", 600)
     found = group_by_theme([text for _, text in rows], Settings(tool_seconds=2))

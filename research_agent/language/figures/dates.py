@@ -117,3 +117,8 @@ def _full_year(digits: str | None) -> int:
     if digits and len(digits) == 2:
         return int(digits) + (2000 if int(digits) < 70 else 1900)
     return int(digits or 0)
+
+
+def month_named(word: str) -> int:
+    """The number of the month that this word is, or 0."""
+    return _MONTHS.index(word[:3].lower()) + 1 if _HAS_MONTH_NAME.fullmatch(word) else 0

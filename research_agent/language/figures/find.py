@@ -46,7 +46,7 @@ _AMOUNT = re.compile(
     rf"(?P<minus>(?<![\w%)\]\0.-])[-–△▲](?=[^\s-])|(?i:minus|negative) |마이너스 ?)?"
     rf"(?:(?P<sign>(?<![A-Za-z])(?:{any_of(CURRENCY_SIGNS)})|[$€£₩¥₹]) {{0,2}}(?P<inner>-|\( ?)?)?"
     rf"(?:(?P<mixed>{numerals.KOREAN_MIXED})"
-    rf"|(?P<digits>(?<![0-9])(?!(?<=[\w.])\.)(?:{numerals.DIGITS}))"
+    rf"|(?P<digits>(?<![0-9])(?!(?<=[\w.])\.)(?:{numerals.DECIMAL_COMMA}|{numerals.DIGITS}))"
     rf"|(?P<english>{numerals.ENGLISH_WORDS})|(?P<korean>{numerals.KOREAN_WORDS})"
     rf"|(?<![가-힣])(?:(?P<native>{any_of(numerals.NATIVE_KOREAN)})(?= (?:달|시간|주|명|개|곳|배|번|가지|건|차례))"
     rf"|(?P<days>{any_of(numerals.KOREAN_DAYS)})))"
@@ -56,7 +56,10 @@ _SCALE = re.compile(
     rf"[\s-]?(?P<word>(?i:{any_of(SCALE_WORDS)}))s?(?![A-Za-z])"
     rf"| ?(?P<letter>(?i:{any_of(SCALE_LETTERS)}))(?![A-Za-z0-9&-])"
 )
-_UNIT_AFTER = re.compile(rf"[+여]?[\s-]?(?P<unit>(?i:{_UNIT}))(?:(?<![A-Za-z])|(?![A-Za-z]))")
+_UNIT_AFTER = re.compile(
+    r"[+여]?(?: (?:consecutive|contiguous|successive|additional|full)(?= ))?"
+    rf"[\s-]?(?P<unit>(?i:{_UNIT}))(?:(?<![A-Za-z])|(?![A-Za-z]))"
+)
 _KOREAN_TAIL = re.compile(f"[^가-힣]|$|{korean.AFTER_A_UNIT}")
 _NO_UNIT = re.compile(r"won (?:the|an?|his|her|its|their|by)\b|(?<=(?:19|20)[0-9]{2} )year\b|분의 ?[0-9]")
 _NOUN = re.compile(

@@ -8,6 +8,12 @@ from decimal import Decimal
 from research_agent.language.figures.units import SCALE_WORDS, any_of
 
 DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
+# "1.234,50" and "1 234,50 €" can be nothing else. "12,50" can, except beside a euro sign.
+DECIMAL_COMMA = (
+    r"[0-9]{1,3}(?:\.[0-9]{3})+,[0-9]{1,2}(?![0-9])"
+    r"|(?:[0-9]{1,3}(?: [0-9]{3})+|[0-9]+),[0-9]{1,2}(?= ?(?:€|EUR\b|euros?\b))"
+    r"|(?:(?<=€)|(?<=€ )|(?<=EUR ))[0-9]+,[0-9]{1,2}(?![0-9])"
+)
 
 _ENGLISH = dict(
     zip(
@@ -66,7 +72,8 @@ TELLTALE = re.compile(
 
 def read_digits(text: str) -> tuple[Decimal, Decimal]:
     """The value, and what its last digit is worth."""
-    digits = text.replace(",", "")
+    has_decimal_comma = re.search(r",[0-9]{1,2}$", text)
+    digits = re.sub("[. ]", "", text).replace(",", ".") if has_decimal_comma else text.replace(",", "")
     return Decimal(digits), Decimal(1).scaleb(-len(digits.partition(".")[2]))
 
 

@@ -45,9 +45,9 @@ class Profile:
         return self.status in ("amendment", "current")
 
     @property
-    def precedence(self) -> tuple[bool, bool, str]:
+    def precedence(self) -> tuple[bool, bool, str, str]:
         """Greater for the document that carries more weight."""
-        return self.in_force, self.status == "amendment", self.effective or ""
+        return self.in_force, self.status == "amendment", self.effective or "", self.dated or ""
 
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if not key.startswith("is_")} | {
@@ -78,6 +78,21 @@ class Profiles:
         named = [name for name in self.parties if mentions(text, name)]
         short = [names[0] for word, names in self._by_first_word.items() if len(names) == 1 and word.casefold() in said]
         return list(dict.fromkeys(named + [name for name in short if _is_capitalised(name.split()[0], text)]))
+
+    def related_to(self, source: str) -> list[str]:
+        """Its other editions and their amendments, or what it amends, the weightiest first."""
+        return [each for each in self._families.get(self._family(source), ()) if each != source]
+
+    def _family(self, source: str) -> str:
+        amended = self.of(source).amends or source
+        return self.of(amended).edition_of or amended
+
+    @cached_property
+    def _families(self) -> dict[str, list[str]]:
+        families = defaultdict(list)
+        for source in sorted(self.by_source, key=lambda each: self.of(each).precedence, reverse=True):
+            families[self._family(source)].append(source)
+        return families
 
     def label(self, source: str) -> str:
         """A short name for a document, which says whose it is."""

@@ -64,6 +64,11 @@ class _Writer:
             self._paragraph(t["answer"], "Heading 1")
             if report["yes_no"]:
                 _add(self._paragraph(), t["yes_no"][report["yes_no"]], "Strong")
+            for ruling in report["rulings"]:
+                paragraph = self._paragraph()
+                for at, sentence in enumerate(ruling):
+                    _add(paragraph, f" {sentence['text']}" if at else sentence["text"], None if at else "Strong")
+                    self._cite(paragraph, sentence)
             for claim in report["answer"]:
                 self._claim(self._paragraph(), claim)
             if not report["answer"]:

@@ -69,6 +69,7 @@ def _choose(thread: list[str], catalog: Catalog, meaning: Meaning) -> list[list[
     if not any(each[0].matched or each[0].read_as for each in readings) and len(tables) > 1:
         return []
     readings = [each for each in readings if each[0].names_the_table] or readings
+    readings = [each for each in readings if each[0].kind != "themes" or _is_long(each[0].table)] or readings
     if understood := list(filter(_is_understood, readings)):
         fit = [(each[0].matched, -len(each[0].read_as)) for each in understood]
         best = [each for each, own in zip(understood, fit, strict=True) if own == max(fit)]
@@ -105,7 +106,11 @@ def _is_a_lookup(request: Request) -> bool:
     return any(condition.names_a_row for condition in request.conditions)
 
 
+def _is_long(table: TypedTable) -> bool:
+    return len(table.rows) > _QUOTABLE_ROWS
+
+
 def _is_a_near_miss(request: Request) -> bool:
-    is_long = len(request.table.rows) > _QUOTABLE_ROWS or any(column.notes for column in request.table.columns)
+    is_long = _is_long(request.table) or any(column.notes for column in request.table.columns)
     is_about_it = request.names_the_table or request.matched >= len(request.unmatched)
     return is_long and is_about_it and bool(request.unmatched) and request.is_asked and not _is_a_lookup(request)

@@ -51,7 +51,7 @@ def _answer(question: str, found: Results) -> Draft:
     facts = [fact for call in _lookup(question) for fact in found.evidence(call)]
     # One label with one value is the answer. The same label in many documents is only a candidate.
     if facts and (facts[0].source.lower() in FACT_FILES or (len(facts) == 1 and not read.answer)):
-        return Draft([each.claim() for each in statements_of(facts[0])[:1]] or read.answer, conflicts=read.conflicts)
+        return Draft([each.claim() for each in statements_of(facts[0])[:1]] or read.answer)
     return read if read.has_claims or read.gaps else Draft([], gaps=[question])
 
 

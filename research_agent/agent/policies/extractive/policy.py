@@ -12,7 +12,7 @@ from research_agent.agent.policies.extractive.answering import Answering
 from research_agent.agent.policies.extractive.follow_up import standalone
 from research_agent.agent.policies.extractive.procedure import Ask, Attempt, OneCall, Procedure, Results, ask
 from research_agent.agent.state import State
-from research_agent.answers.draft import Draft, Section
+from research_agent.answers.draft import Draft
 from research_agent.answers.scope import PASSAGES
 from research_agent.library.readers import is_sheet
 from research_agent.llm import Call, Message
@@ -72,15 +72,6 @@ class ExtractivePolicy:
         return OneCall(search if may_search else Ask("", ""), [], question)
 
     def _finish(self, draft: Draft) -> Ask:
-        """Claims past the limit are counted among the gaps: they are not false."""
-        room = self._context.settings.max_claims
-        answer = draft.answer[:room]
-        sections: list[Section] = []
-        for section in draft.sections:
-            left = room - len(answer) - sum(len(each.claims) for each in sections)
-            sections.append(replace(section, claims=section.claims[:left]))
-        total = len(draft.answer) + sum(len(each.claims) for each in draft.sections)
-        gaps = [*draft.gaps, self._context.words["claims_shown"].format(room, total)] if total > room else draft.gaps
-        arguments = asdict(replace(draft, answer=answer, sections=sections, gaps=list(dict.fromkeys(gaps))))
+        arguments = asdict(replace(draft, gaps=list(dict.fromkeys(draft.gaps))))
         del arguments["is_tentative"]
         return Ask("finish", json.dumps(arguments, ensure_ascii=False))

@@ -74,7 +74,7 @@ class OneCall:
 
     def draft(self, found: Results) -> Draft:
         draft = found.draft(self.call)
-        return draft if draft.has_claims or draft.gaps else Draft([], gaps=[self.gap])
+        return draft if draft.has_claims or draft.conflicts or draft.gaps else Draft([], gaps=[self.gap])
 
 
 @dataclass

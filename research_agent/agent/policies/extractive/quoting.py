@@ -1,4 +1,4 @@
-"""Requests for a document's own text: a page, a section, or what changed between two editions."""
+"""Requests for a document's own text: a page, a section, what changed between two editions, or what conflicts."""
 
 from __future__ import annotations
 
@@ -24,10 +24,22 @@ _ASKS_FOR_TEXT = re.compile(
     r"|(?<!\S)(?:(?:내용|전문)[이은을만]?(?![가-힣])|(?:보여|읽어|적혀|나와|있|되어|요약|줘|주[세십실시])\S*)",
     re.IGNORECASE,
 )
+_THE_FOLDER = re.compile(
+    r"(?i:\b(?:documents?|files?|folder|sources?|policies|each other|one another|between|among|find|show|list|all)\b)"
+    r"|(?<!\S)(?:문서|파일|자료|규정|서로|내용|부분|곳|점|있|찾아|간|사이)\S*"
+)
 
 
 def recognise(question: str, context: Context) -> Procedure | None:
-    return _part(question, context) or _changes(question, context)
+    return _part(question, context) or _changes(question, context) or _conflicts(question, context)
+
+
+def _conflicts(question: str, context: Context) -> Procedure | None:
+    """Asked of the whole folder. With a topic it is a plain question, whose report shows its conflicts anyway."""
+    rest = questions.CONFLICTS.sub(" ", ASKING.sub(" ", question))
+    if not questions.CONFLICTS.search(question) or terms(_THE_FOLDER.sub(" ", rest)):
+        return None
+    return OneCall(ask("find_conflicts"), [context.words["read"].format("*")], question)
 
 
 def _part(question: str, context: Context) -> Procedure | None:

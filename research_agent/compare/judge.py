@@ -1,0 +1,104 @@
+"""Whether two statements agree, contradict each other or are unrelated. Code compares the values, and a model says
+whether they are values of the same thing. A false conflict costs a reader's trust, so doubt means unrelated."""
+
+from __future__ import annotations
+
+import logging
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from research_agent.answers.statements import Statement
+from research_agent.compare import values
+from research_agent.errors import ResearchError
+from research_agent.language.negation import is_negated
+from research_agent.language.text import has_hangul, squeeze
+from research_agent.language.tokens import terms
+from research_agent.settings import Settings
+from research_agent.verify.entailment import Entailment, Odds
+
+# Log odds. The model leans to entailment between sentences that share words, and to contradiction between any others.
+_FOLLOWS, _DENIES = 2.0, 4.0
+_LONGEST = 600  # characters; it overlooks a difference in more
+_FEW_WORDS = 3
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Relation:
+    kind: Literal["agree", "contradict", "unrelated"]
+    ours: str = ""  # the values that contradict each other
+    theirs: str = ""
+
+
+UNRELATED = Relation("unrelated")
+
+
+class Judge:
+    def __init__(self, settings: Settings) -> None:
+        self._entailment = Entailment(settings, large=False)
+        self._has_warned = False
+
+    def relation(self, anchor: Statement, other: Statement) -> Relation:
+        ours, theirs = values.said(anchor), values.said(other)
+        if squeeze(ours) == squeeze(theirs):
+            return Relation("agree")
+        differing = values.differing(anchor, other)
+        found = Relation("contradict", *(figure.text for figure in differing[0])) if differing else UNRELATED
+        # With the anchor's figures in place of its own, does the other say what the anchor does?
+        restated = values.with_figures_of(anchor, other)
+        if squeeze(restated) == squeeze(ours):
+            return found if differing else Relation("agree")
+        if max(len(ours), len(theirs)) > _LONGEST:
+            return UNRELATED
+        try:
+            if differing:
+                return found if self._is_the_same(ours, restated) else UNRELATED
+            return self._in_words(anchor, other, restated)
+        except ResearchError as error:
+            if not self._has_warned:
+                log.warning("Sources were compared only where their words are the same. %s", error)
+            self._has_warned = True
+            return UNRELATED
+
+    def _is_the_same(self, one: str, other: str) -> bool:
+        """One may be the more detailed. Where they differ in a single phrase, that is judged alone too."""
+        if max(each.entailed for each in self._both_ways(one, other)) < _FOLLOWS:
+            return False
+        phrases = _replaced(one, other)
+        return not phrases or min(each.entailed for each in self._both_ways(*(f"It is {p}." for p in phrases))) > 0
+
+    def _in_words(self, anchor: Statement, other: Statement, theirs: str) -> Relation:
+        ours = values.said(anchor)
+        from_theirs, from_ours = self._both_ways(theirs, ours)
+        if min(from_theirs.contradicted, from_ours.contradicted) < _DENIES:
+            is_confirmed = from_theirs.entailed >= _FOLLOWS and not values.unmatched(anchor, other)
+            return Relation("agree") if is_confirmed and self._is_the_same(ours, theirs) else UNRELATED
+        # The model also sets "gets a laptop" against "gets a phone", so what differs must exclude the other.
+        if names := values.rival_names(anchor, other):
+            return Relation("contradict", *names)
+        phrases = _replaced(ours, theirs)
+        is_denied = is_negated(ours) != is_negated(theirs) and values.frame(anchor) == values.frame(other)
+        if is_denied or (phrases and self._are_opposites(*phrases)):
+            return Relation("contradict", anchor.core, other.core)
+        return UNRELATED
+
+    def _are_opposites(self, one: str, other: str) -> bool:
+        pairs = [(f"It is not {a}.", f"It is {b}.") for a, b in ((one, other), (other, one))]
+        return min(each.entailed for each in self._entailment.odds(pairs)) > 0
+
+    def _both_ways(self, one: str, other: str) -> list[Odds]:
+        return self._entailment.odds([(one, other), (other, one)])
+
+
+def _replaced(one: str, other: str) -> tuple[str, str] | None:
+    """The few English words that each has in the other's place, if they differ in nothing else that has meaning."""
+    ours, theirs = ([word for word in re.findall(r"[\w'’-]+", text.lower()) if terms(word)] for text in (one, other))
+    changes = [each for each in SequenceMatcher(None, ours, theirs, False).get_opcodes() if each[0] != "equal"]
+    if len(changes) != 1 or changes[0][0] != "replace" or has_hangul(one + other):
+        return None
+    _, start, end, their_start, their_end = changes[0]
+    is_short = max(end - start, their_end - their_start) <= _FEW_WORDS
+    return (" ".join(ours[start:end]), " ".join(theirs[their_start:their_end])) if is_short else None
