@@ -15,3 +15,11 @@ class UnreadableError(ResearchError):
 
 class ToolError(ResearchError):
     """The model can fix this: the message goes back to it as the tool's result."""
+
+
+class OverBudgetError(ToolError):
+    """A tool wanted to ask the language model, and this bound did not allow it."""
+
+    def __init__(self, bound: str) -> None:
+        super().__init__("the budget did not allow it")
+        self.bound = bound

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from research_agent.agent import history
+from research_agent.agent import history, tasks
 from research_agent.agent.assignment import Assignment, checked_input
 from research_agent.agent.assisted import AssistedRun
+from research_agent.agent.changes import report_of_changes
 from research_agent.agent.journal import Journal
 from research_agent.agent.memory import Memory
 from research_agent.agent.runner import Runner
@@ -19,14 +21,18 @@ from research_agent.agent.state import Turn
 from research_agent.agent.toolbox import Confirm, offered
 from research_agent.agent.updates import OnUpdate, Update
 from research_agent.errors import ResearchError, UsageError
+from research_agent.grid.columns import columns_of
+from research_agent.language.text import language_of
 from research_agent.library.corpora import Corpora, Corpus
 from research_agent.library.library import Library, destroy
 from research_agent.library.sync import Ingested
 from research_agent.library.walk import walk
 from research_agent.llm import Model
 from research_agent.report.model import Report
+from research_agent.report.render import Renderer
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings, default_home
+from research_agent.templating import labels
 from research_agent.tools import BUILT_IN, Tool
 from research_agent.types import Passage, Verdict
 from research_agent.verify.claim import ClaimChecker
@@ -124,6 +130,61 @@ class Workspace:
         self._corpora.mark_used(library.corpus)
         return self.carry_out(assignment, library, run_settings, on_update, confirm, cancel)
 
+    def grid(
+        self,
+        questions: Sequence[str | Mapping[str, Any]],
+        corpus: str | None = None,
+        sources: Sequence[str] | None = None,
+        out: StrPath = "reports",
+        *,
+        with_amendments: bool = False,
+        **options: Any,
+    ) -> Report:
+        """Asks each question of each document, and saves a workbook beside the report.
+
+        A question may be a mapping with `question`, `heading`, `type` and `hint`. `options` are as for `research`.
+        """
+        columns = columns_of(questions)
+        task = tasks.grid_task(columns, with_amendments)
+        return self._do(
+            Assignment(tasks.grid_title(columns), _as_list(sources), Path(out), task=task), corpus, **options
+        )
+
+    def conflicts(
+        self, corpus: str | None = None, sources: Sequence[str] | None = None, out: StrPath = "reports", **options: Any
+    ) -> Report:
+        """Finds where the documents contradict each other. `options` are as for `research`."""
+        library = self.library(corpus, options.get("docs"))
+        library.refresh(embed=False)
+        title = labels(language_of(" ".join(file.title for file in library.files())))["scan_title"]
+        assignment = Assignment(title, _as_list(sources), Path(out), task=tasks.SCAN)
+        options["reader"] = "local"
+        return self._do(assignment, corpus, **options)
+
+    def diff(
+        self,
+        old: StrPath,
+        new: StrPath,
+        out: StrPath = "reports",
+        *,
+        template: StrPath | None = None,
+        on_update: OnUpdate = _ignore,
+        cancel: threading.Event | None = None,
+        **settings: Any,
+    ) -> Report:
+        """What changed between two files, or two folders. They need be in no corpus, and nothing is indexed."""
+        used, sandbox = self.settings.changed(**settings), Sandbox(Path(out))
+        renderer = Renderer(used, Path(template) if template else None)
+        sandbox.check()
+
+        def progress(stage: str, done: int, total: int) -> None:
+            if cancel and cancel.is_set():
+                raise ResearchError("The comparison was stopped.")
+            on_update(Update("progress", stage, done, total))
+
+        report = report_of_changes(old, new, used, self.home, progress)
+        return renderer.save(report, sandbox, report.question)
+
     def resume(
         self, run: str | None = None, *, on_update: OnUpdate = _ignore, confirm: Confirm | None = None
     ) -> Report:
@@ -136,6 +197,7 @@ class Workspace:
         started = self.conversation(run)[-1].started
         template = Path(started.template) if started.template else None
         assignment = Assignment(started.question, started.sources, Path(started.out), template, started.session, run)
+        assignment = replace(assignment, task=started.task)
         settings = self.settings.changed(engine=started.engine, **started.settings)
         return self.carry_out(assignment, self.library(docs=started.folder), settings, on_update, confirm)
 
@@ -146,6 +208,8 @@ class Workspace:
     def check(self, report: StrPath) -> list[dict[str, Any]]:
         """Whether each citation of a saved report still holds in its folder today."""
         saved = Report.load(Path(report))
+        if not saved.corpus.name:
+            raise ResearchError(f"{report} compares files that are in no corpus. Run `research diff` on them again.")
         library = self.library(docs=saved.corpus.folder)
         library.refresh(embed=False)
         staleness = Staleness(library)
@@ -247,6 +311,22 @@ class Workspace:
             if run.attended:
                 return run.session
         raise ResearchError("There is no earlier question to continue. Ask one first.")
+
+    def _do(
+        self,
+        assignment: Assignment,
+        corpus: str | None,
+        *,
+        docs: StrPath | None = None,
+        template: StrPath | None = None,
+        on_update: OnUpdate = _ignore,
+        confirm: Confirm | None = None,
+        cancel: threading.Event | None = None,
+        **settings: Any,
+    ) -> Report:
+        used = tasks.for_a_task(self.settings.changed(**settings))
+        assignment = replace(assignment, template=Path(template) if template else None)
+        return self.carry_out(assignment, self.library(corpus, docs, mark_used=True), used, on_update, confirm, cancel)
 
     def _registered(self, folder: StrPath, name: str | None) -> Corpus:
         if not os.fspath(folder).strip():

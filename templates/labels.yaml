@@ -31,7 +31,29 @@ en:
   agreeing: "{} independent sources"
   more: and {} more, listed in the JSON
   saved: Report
-  missing: {not_found: not found, unreadable: file unreadable, rejected: failed the checks}
+  missing: {not_found: not found, unreadable: file unreadable, rejected: failed the checks, not_reached: not reached}
+  scan_title: Where do the documents contradict each other?
+  differences: Differences
+  changes:
+    title: What changed from {} to {}
+    counts: "Differences: {:,} ({})."
+    none: No difference was found in the text.
+    kinds: {figure: Figure changed, changed: Wording changed, added: Added, removed: Removed, moved: Moved}
+    whole_file: the whole file
+    method: "Files compared: {documents}; date: {date}. Code compared their text sentence by sentence, ignoring layout, letter case and the numbers of clauses."
+  grid:
+    title: "Grid: {}"
+    heading: Grid
+    counts: "Rows: {:,}; questions: {}. Cells {}."
+    states: {answered: answered, unsure: unsure, not_found: not found, unreadable: file unreadable, not_reached: not reached}
+    local: local models
+    method: The grid's clauses were chosen by {}, and code has found each in its source. A value is the clause's own words; a yes or no is the language model's reading. "Not found" does not prove that a document is silent.
+    legend:
+      - Point at a cell to see its clause. The sheet Clauses lists them all, and each source links to its file.
+      - A cell in quotation marks is the clause itself, where no short value could be taken from it.
+      - A yellow cell is unsure. It shows the closest passage, which may not answer the question.
+      - A period holds its approximate length in days, so that it sorts. Do not calculate with it.
+  sheets: {document: Document, subject: Subject, source: Source, open: open, clauses: Clauses, question: Question, state: State, value: Value, clause: Clause, about: About, change: Change, before: Before, after: After}
   origins: {question: from the question, assumption: assumed}
   kinds: {web: web source, code: tool output, query: query result}
   exhibits: {chart: Chart, illustration: Illustration, analysis: Analysis}
@@ -75,13 +97,15 @@ en:
     added: "Added: “{}”"
     removed: "Removed: “{}”"
     shown: "{name}: {shown} of {total} statements are shown."
-    changes_shown: "{} of {} changes are shown."
     no_changes: No difference was found between the text of {} and of {}.
     claims_shown: "{} of {} statements are shown. Raise RESEARCH_MAX_CLAIMS for the rest."
     more_may_match: Only the {} closest passages were read, so the list may be incomplete.
     read_locally: "The local reader stood in for the language model: {}."
     editions_left_out: "{}: its {} oldest editions were not compared."
-    compared: Every sentence was compared in only {} of {} documents. Sheets are left out, and RESEARCH_TOOL_SECONDS limits the time.
+    compared: "Covered: {:,} of {:,} sentences in {:,} documents; {:,} of {:,} close pairs were judged. Sheets are left out, and a document is not compared with itself."
+    estimate: "Cells to read with {model}: {cells:,}, about {tokens:,} tokens; cost: {cost}."
+    cells_left: "Cells not reached: {:,}. Run it again to read only those."
+    undated: "Rows with no date to compare: {} of {}. They may come earlier or later."
     no_conflict: No contradiction was found. Statements in very different words are not compared.
     comparison: Comparison
     too_many: "Not researched, as the question has too many parts: {}"
@@ -148,7 +172,29 @@ ko:
   agreeing: "독립된 출처 {}곳"
   more: 외 {}건 (JSON 파일 참고)
   saved: 보고서
-  missing: {not_found: 찾지 못함, unreadable: 파일을 읽지 못함, rejected: 검증 실패}
+  missing: {not_found: 찾지 못함, unreadable: 파일을 읽지 못함, rejected: 검증 실패, not_reached: 미처리}
+  scan_title: 문서끼리 어긋나는 곳은 어디인가요?
+  differences: 달라진 내용
+  changes:
+    title: "변경 내용: {} → {}"
+    counts: "달라진 곳: {:,}건 ({})."
+    none: 본문에서 차이를 찾지 못했습니다.
+    kinds: {figure: 수치 변경, changed: 문구 변경, added: 추가, removed: 삭제, moved: 이동}
+    whole_file: 파일 전체
+    method: "비교한 파일: {documents}개, 작성일: {date}. 본문을 문장 단위로 비교했으며 배치, 대소문자, 조항 번호는 무시했습니다."
+  grid:
+    title: "검토표: {}"
+    heading: 검토표
+    counts: "행 {:,}개, 질문 {}개. 칸 수는 {}."
+    states: {answered: 답변, unsure: 불확실, not_found: 찾지 못함, unreadable: 파일을 읽지 못함, not_reached: 미처리}
+    local: 로컬 모델
+    method: "조항을 고른 모델: {}. 모든 조항이 원문에 있음을 코드로 확인했습니다. 값은 조항의 표현 그대로이며, 예/아니요는 언어 모델의 판단입니다. ‘찾지 못함’이 문서에 그 내용이 없다는 뜻은 아닙니다."
+    legend:
+      - 칸에 마우스를 올리면 조항이 보입니다. 조항 시트에 모두 있으며, 출처를 누르면 파일이 열립니다.
+      - 따옴표로 묶인 칸은 짧은 값을 뽑을 수 없어 조항을 그대로 옮긴 것입니다.
+      - 노란 칸은 불확실합니다. 가장 가까운 내용이며 질문의 답이 아닐 수 있습니다.
+      - 기간은 정렬을 위해 대략의 일수로 저장되어 있습니다. 계산에는 쓰지 마세요.
+  sheets: {document: 문서, subject: 대상, source: 출처, open: 열기, clauses: 조항, question: 질문, state: 상태, value: 값, clause: 조항, about: 정보, change: 구분, before: 변경 전, after: 변경 후}
   origins: {question: 질문에 제시됨, assumption: 가정}
   kinds: {web: 웹 출처, code: 도구 실행 결과, query: 조회 결과}
   exhibits: {chart: 차트, illustration: 삽화, analysis: 분석}
@@ -185,7 +231,10 @@ ko:
     undecided: 출처마다 내용이 다르며, 어느 쪽이 우선하는지는 문서에 나와 있지 않습니다.
   steps:
     editions_left_out: "{}: 오래된 판 {}개는 비교하지 않았습니다."
-    compared: "문서 {1}개 중 {0}개만 모든 문장을 비교했습니다. 스프레드시트는 제외되며, 시간은 RESEARCH_TOOL_SECONDS로 늘릴 수 있습니다."
+    compared: "비교 범위: 문서 {2:,}개의 문장 {1:,}개 중 {0:,}개, 비슷한 문장 {4:,}쌍 중 {3:,}쌍 판정. 스프레드시트와 한 문서 안의 불일치는 제외됩니다."
+    estimate: "{model}이(가) 읽을 칸: {cells:,}개, 약 {tokens:,} 토큰, 비용: {cost}."
+    cells_left: "미처리 칸: {:,}개. 다시 실행하면 그 칸만 읽습니다."
+    undated: "비교할 날짜가 없는 행: {1}개 중 {0}개. 이 문서들이 더 이르거나 늦을 수 있습니다."
     no_conflict: 불일치를 찾지 못했습니다. 표현이 크게 다른 문장은 비교되지 않습니다.
     search: "검색: {}"
     read: "읽기: {}"
@@ -195,7 +244,6 @@ ko:
     added: "추가: “{}”"
     removed: "삭제: “{}”"
     shown: "{name}의 문장 {total}개 중 {shown}개만 표시했습니다."
-    changes_shown: "변경 {1}건 중 {0}건만 표시했습니다."
     no_changes: "{}, {} 두 문서의 본문에서 차이를 찾지 못했습니다."
     claims_shown: "{1}개 중 {0}개만 표시했습니다. 나머지를 보려면 RESEARCH_MAX_CLAIMS를 늘리세요."
     more_may_match: 가장 가까운 구절 {}개만 읽었으므로 목록이 완전하지 않을 수 있습니다.

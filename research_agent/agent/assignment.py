@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from research_agent.agent.events import Started
+from research_agent.agent.events import Started, Task
 from research_agent.errors import UsageError
 from research_agent.language.text import nfc, one_line
 from research_agent.library.corpora import Corpus
@@ -38,6 +38,7 @@ class Assignment:
     session: str | None = None
     run: str = field(default_factory=new_run_id)
     attended: bool = True  # asked by a person, not by a job
+    task: Task | None = None
 
     def started(self, corpus: Corpus, settings: Settings, model: tuple[str, str] | None) -> Started:
         """The run's first event. `model` is the language model's name, and where its passages go."""
@@ -58,6 +59,7 @@ class Assignment:
             template=str(self.template.resolve()) if self.template else None,
             session=self.session or self.run,
             settings=kept,
+            task=self.task,
         )
 
 

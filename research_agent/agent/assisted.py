@@ -16,7 +16,7 @@ from research_agent.agent.state import State
 from research_agent.errors import ToolError
 from research_agent.library.library import Library
 from research_agent.llm import Call, Message
-from research_agent.report.model import Report
+from research_agent.report.model import Grid, Report
 from research_agent.report.render import Renderer
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
@@ -34,17 +34,21 @@ class AssistedRun:
         self._labelled.apply(self._started(""), 0)
         self._steps: list[Event] = []
         self._seconds = 0.0
+        self._grid: Grid | None = None
         self._sent_back = ""  # the question whose draft is being mended
         self._one_call = threading.Lock()
 
     def use(self, call: Call, question: str, run: Callable[[Context], Result]) -> str:
         with self._one_call:
             chars, evidence = self._settings.tool_output_chars, self._labelled.evidence
-            text, shown, new, _ = show(self._labelled, self._run(question, run), chars, 3 * chars)
+            result = self._run(question, run)
+            self._grid = result.grid or self._grid
+            text, shown, new, _ = show(self._labelled, result, chars, 3 * chars)
             evidence.update((item.id, item) for item in new)
             for label in shown:
                 evidence[label] = evidence.pop(label)
-            self._steps += _step(call, Observed(call_id=call.id, tool=call.name, text=text, shown=shown, new=new))
+            seen = Observed(call_id=call.id, tool=call.name, text=text, shown=shown, new=new)
+            self._steps += _step(call, replace(seen, grid=result.grid, differences=list(result.differences)))
             return text
 
     def finish(self, call: Call, question: str, run: Callable[[Context], Result]) -> Report:
@@ -71,7 +75,8 @@ class AssistedRun:
 
     def _run(self, question: str, run: Callable[[Context], Result]) -> Result:
         began = time.monotonic()
-        result = run(Context(self.library, self._settings, self._sandbox, question, None, self._labelled.evidence))
+        context = Context(self.library, self._settings, self._sandbox, question, None, self._labelled.evidence)
+        result = run(replace(context, seconds_left=self._settings.max_seconds, grid=self._grid))
         self._seconds += time.monotonic() - began
         return result
 

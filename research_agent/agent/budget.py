@@ -50,6 +50,11 @@ class Budget:
 
     def reply_tokens(self, turn: Turn, prompt_tokens: int, wanted: int, price: Price) -> int | str:
         """How long a reply to this prompt may be, or the bound that does not allow the request."""
+        bound, room = self.tightest(turn, prompt_tokens, wanted, price)
+        return min(wanted, room) if room >= min(wanted, _LEAST_REPLY) else bound
+
+    def tightest(self, turn: Turn, prompt_tokens: int, wanted: int, price: Price) -> tuple[str, int]:
+        """The bound that leaves least room for a reply, and that room."""
         # The final answer will send this prompt again.
         answer_in, answer_out = (prompt_tokens, _ANSWER_TOKENS) if turn.steps and not turn.stop else (0, 0)
         used = turn.usage.input_tokens + turn.usage.output_tokens
@@ -59,5 +64,4 @@ class Budget:
             limit = self.settings.max_cost or DEFAULT_MAX_COST
             left = limit - (turn.usage.cost_usd or 0) - before - (price(answer_in, answer_out) or 0)
             room["max_cost"] = int(wanted * left / (after - before)) if after > before else wanted * (left >= 0)
-        bound = min(room, key=lambda name: room[name])
-        return min(wanted, room[bound]) if room[bound] >= min(wanted, _LEAST_REPLY) else bound
+        return min(room.items(), key=lambda each: each[1])

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from research_agent.answers.draft import Draft
 from research_agent.llm import Message
-from research_agent.report.model import Exhibit, Findings
+from research_agent.report.model import Difference, Exhibit, Findings, Grid
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 
@@ -22,6 +22,14 @@ class Spent:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """The one call that a command such as `research grid` stands for. No policy has to choose it."""
+
+    tool: str
+    arguments: str = "{}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +47,7 @@ class Started:
     template: str | None
     session: str
     settings: dict[str, Any]  # those that a resumed run must keep; never a key
+    task: Task | None = None
     kind: Literal["started"] = "started"
 
 
@@ -49,6 +58,15 @@ class Decided:
     cut_off: bool = False
     refusal: str = ""
     kind: Literal["decided"] = "decided"
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """The search is over; only the report remains to be written."""
+
+    reason: str
+    error: str = ""
+    kind: Literal["stopped"] = "stopped"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +85,9 @@ class Observed:
     report_name: str = ""
     exhibit: Exhibit | None = None
     draft: Draft | None = None
+    cut_short: Stopped | None = None
+    grid: Grid | None = None
+    differences: list[Difference] = field(default_factory=list)
     cost: float | None = None
     input_tokens: int = 0
     output_tokens: int = 0
@@ -92,15 +113,6 @@ class Faulted:
     wait: float = 0
     context_tokens: int | None = None  # a smaller limit, learnt from an overflow
     kind: Literal["faulted"] = "faulted"
-
-
-@dataclass(frozen=True)
-class Stopped:
-    """The search is over; only the report remains to be written."""
-
-    reason: str
-    error: str = ""
-    kind: Literal["stopped"] = "stopped"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from research_agent.agent.budget import Budget
 from research_agent.agent.events import Observed
 from research_agent.agent.state import Turn
-from research_agent.errors import ToolError
+from research_agent.errors import OverBudgetError, ToolError
 from research_agent.llm import Message, Model, ProviderError, estimate_prompt
 
 _REPLY_TOKENS = 1_500  # a reading is a few dozen, but some models think first
@@ -30,8 +30,9 @@ class Meter:
         tokens = estimate_prompt(messages)
         with self._lock:
             wanted = self._allowed + _REPLY_TOKENS
-            if self._budget.reply_tokens(self._turn, self._sent + tokens, wanted, self._model.price) != wanted:
-                raise ToolError("the budget did not allow it")
+            bound, room = self._budget.tightest(self._turn, self._sent + tokens, wanted, self._model.price)
+            if room < wanted:
+                raise OverBudgetError(bound)
             self._sent, self._allowed = self._sent + tokens, wanted
         seconds = _SHARE_OF_TIME * min(self._budget.settings.tool_seconds, self._budget.seconds_left(self._turn))
         # The provider may well bill a request that we give up on.
@@ -44,6 +45,9 @@ class Meter:
             raise ToolError(str(error).rstrip(".")) from None
         self._spent[call].remove(estimate)
         self._spent[call].append((reply.input_tokens, reply.output_tokens, reply.cost))
+        with self._lock:
+            self._sent += reply.input_tokens - tokens
+            self._allowed += reply.output_tokens - _REPLY_TOKENS
         return reply.message.text
 
     def billed(self, observed: Observed) -> Observed:

@@ -12,7 +12,10 @@ def report_of(state: State, library: Library) -> Report:
     turn, started = state.turn, state.turn.started
     findings, files = turn.findings or Findings(), library.files(started.sources)
     embedded, passages = library.vector_progress()
-    cited = {evidence.source for evidence in state.evidence.values()}
+    grid, differences = turn.grid, [each for result in turn.results for each in result.differences]
+    cited = {evidence.source for evidence in state.evidence.values()} | {file.source for file in files if grid}
+    stop = turn.stop or next((result.cut_short for result in turn.results if result.cut_short), None)
+    is_filled = grid and any(cell.state == "answered" for row in grid.rows for cell in row.cells)
     written_by = "extractive" if turn.handed_over and not _model_wrote(turn) else started.engine
     return Report(
         run=started.run,
@@ -22,9 +25,13 @@ def report_of(state: State, library: Library) -> Report:
         engine=started.engine,
         model=started.model,
         corpus=CorpusName(started.corpus, started.folder),
-        status="partial" if turn.stop else "complete" if findings.claims or findings.conflicts else "no_evidence",
-        stop_reason=turn.stop.reason if turn.stop else "finished",
-        error=(turn.stop.error or None) if turn.stop else None,
+        status="partial"
+        if stop
+        else "complete"
+        if findings.claims or findings.conflicts or is_filled
+        else "no_evidence",
+        stop_reason=stop.reason if stop else "finished",
+        error=(stop.error or None) if stop else None,
         claims=findings.claims,
         sections=findings.sections,
         calculations=findings.calculations,
@@ -33,6 +40,8 @@ def report_of(state: State, library: Library) -> Report:
         gaps=findings.gaps,
         nearest=findings.nearest,
         yes_no=findings.yes_no,
+        grid=grid,
+        differences=differences,
         exhibits=[result.exhibit for result in turn.results if result.exhibit],
         unread=library.unread(started.sources),
         usage=turn.usage.rounded(),

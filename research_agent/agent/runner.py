@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from research_agent.agent.assignment import Assignment
 from research_agent.agent.budget import Budget
@@ -66,6 +66,7 @@ class Runner:
                 state.apply(started, 0)
             self.on_update(describe(state.turn.started, state.turn.usage))
             context = Context(self.library, self.settings, sandbox, assignment.question, assignment.sources)
+            context = replace(context, cancel=self.cancel, progress=self._progress)
             for event in self._loop(state, context, tools, model, renderer).run(state):
                 self.on_update(describe(event, state.turn.usage))
         assert state.turn.report
@@ -80,11 +81,17 @@ class Runner:
         if earlier and earlier.destination != model.destination:
             raise ResearchError(f"This run sent its passages to {earlier.destination}. Set OPENAI_BASE_URL as it was.")
 
+    def _progress(self, stage: str, done: int, total: int) -> None:
+        self.on_update(Update("progress", stage, done, total))
+
     def _prepare_library(self, assignment: Assignment) -> None:
-        self.library.refresh(lambda stage, done, total: self.on_update(Update("progress", stage, done, total)))
+        # Cells are stored, so they are read with all the vectors that the folder will have.
+        (self.library.ingest if assignment.task else self.library.refresh)(self._progress)
         if assignment.sources:
             self.library.require(assignment.sources)
         # A first download must not run down the question's clock.
+        if assignment.task:
+            return  # it has time, and may need no model at all
         self.library.searcher.load_models(assignment.question)
         if not self.settings.reads_with_llm:
             LocalReader(self.library, self.settings).models_for(assignment.question)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from research_agent.agent import events
 from research_agent.agent.events import Decided, Event, Observed, Spent, Started, Stopped
 from research_agent.llm import Call
-from research_agent.report.model import Findings, Report, Usage
+from research_agent.report.model import Findings, Grid, Report, Usage
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 
@@ -47,6 +47,10 @@ class Turn:
     @property
     def results(self) -> list[Observed]:
         return [result for step in self.steps for result in step.results]
+
+    @property
+    def grid(self) -> Grid | None:
+        return next((result.grid for result in reversed(self.results) if result.grid), None)
 
     @property
     def pending(self) -> list[Call]:

@@ -15,7 +15,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from research_agent.agent.budget import Budget
-from research_agent.agent.events import Observed
+from research_agent.agent.events import Observed, Stopped
 from research_agent.agent.meter import Meter
 from research_agent.agent.observation import show
 from research_agent.agent.prompts import Prompts
@@ -50,6 +50,7 @@ class _Attempt:
 
     observed: Observed
     running: Future[Result] | None = None
+    is_long: bool = False
 
 
 class Toolbox:
@@ -82,7 +83,7 @@ class Toolbox:
         seconds = min(self._context.settings.tool_seconds, seconds_left)
         deadline = time.monotonic() + seconds
         for attempt in attempts:
-            observed = self._collect(state, attempt, deadline, seconds)
+            observed = self._collect(state, attempt, None if attempt.is_long else deadline, seconds)
             observed = meter.billed(observed) if meter else observed
             if attempt is attempts[-1]:
                 left = {"steps": self._budget.steps_left(turn), "calls": max(0, self._budget.calls_left(turn) - 1)}
@@ -116,13 +117,13 @@ class Toolbox:
             used=Counter(seen.tool for seen in earlier if seen.outcome in ("done", "failed")),
             ask_model=partial(meter.ask, call.id) if meter else None,
         )
-        return _Attempt(observed, _in_background(lambda: tool.run(arguments, context)))
+        return _Attempt(observed, _in_background(lambda: tool.run(arguments, context)), tool.is_long)
 
-    def _collect(self, state: State, attempt: _Attempt, deadline: float, seconds: float) -> Observed:
+    def _collect(self, state: State, attempt: _Attempt, deadline: float | None, seconds: float) -> Observed:
         if attempt.running is None:
             return attempt.observed
         try:
-            result = attempt.running.result(max(0, deadline - time.monotonic()))
+            result = attempt.running.result(deadline and max(0, deadline - time.monotonic()))
         except ToolError as error:
             return _failed(attempt.observed, str(error))
         except TimeoutError:
@@ -142,6 +143,9 @@ class Toolbox:
             exhibit=result.exhibit,
             cost=result.cost,
             draft=draft,
+            cut_short=Stopped(result.stop, result.error) if result.stop else None,
+            grid=result.grid,
+            differences=list(result.differences),
         )
 
     def _finish(self, state: State, call: Call) -> Observed:
@@ -154,7 +158,6 @@ class Toolbox:
         context = replace(
             context,
             ask_model=partial(meter.ask, call.id) if meter else None,
-            seconds_left=self._budget.seconds_left(turn),
             sent_back=drafts[-1] if drafts else None,
         )
         try:
@@ -193,6 +196,8 @@ class Toolbox:
             earlier_questions=[turn.started.question for turn in state.turns[:-1]],
             extractive=_is_extractive(state.turn),
             is_closing=state.turn.stop is not None,
+            seconds_left=self._budget.seconds_left(state.turn),
+            grid=next((turn.grid for turn in reversed(state.turns) if turn.grid), None),
         )
 
 

@@ -48,8 +48,16 @@ def _words(event: events.Event) -> str:
             return "Plan: " + " ".join(f"({number}) {step}" for number, step in enumerate(event.notes.plan, 1))
         case events.Observed() if event.findings:
             return f"Checked: {len(event.findings.claims)} accepted, {len(event.findings.rejected)} rejected"
+        case events.Observed() if event.grid:
+            return f"{event.tool}: {len(event.grid.rows):,} rows"
         case events.Observed(draft=Draft() as draft):
-            state = "answered" if draft.has_claims else "only near passages" if draft.nearest else "nothing found"
+            state = (
+                "answered"
+                if draft.has_claims or draft.conflicts
+                else "only near passages"
+                if draft.nearest
+                else "nothing found"
+            )
             return f"{event.tool}: {state}"
         case events.Observed(new=[Evidence(kind="calculation") as worked]):
             return f"{event.tool}: {worked.text}"

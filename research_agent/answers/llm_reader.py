@@ -34,12 +34,12 @@ class _Reply(BaseModel):
 
 
 class LlmReader:
-    def __init__(self, ask: AskModel, profiles: Profiles, settings: Settings) -> None:
-        self._ask, self._profiles, self._settings = ask, profiles, settings
+    def __init__(self, ask: AskModel, profiles: Profiles, settings: Settings, room: int = _PROMPT_CHARS) -> None:
+        self._ask, self._profiles, self._settings, self._room = ask, profiles, settings, room
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
         """Raises `ToolError` if the model cannot be asked, or its reply cannot be used."""
-        room = _PROMPT_CHARS_FOR_EVERY if every else _PROMPT_CHARS
+        room = _PROMPT_CHARS_FOR_EVERY if every else self._room
         shown = [passage for at, passage in enumerate(passages) if sum(len(p.text) for p in passages[:at]) < room]
         numbered = dict(enumerate((each for passage in shown for each in statements_of(passage)), 1))
         if not numbered:

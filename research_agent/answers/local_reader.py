@@ -88,16 +88,16 @@ class Ranking:
 
 
 class LocalReader:
-    """A `light` one uses only the reranker, which search has already loaded."""
+    """A `light` one uses only the reranker, which search has loaded. `caution` is taken off an answer's odds."""
 
-    def __init__(self, library: Library, settings: Settings, *, light: bool = False) -> None:
-        self._library, self._settings = library, settings
+    def __init__(self, library: Library, settings: Settings, *, light: bool = False, caution: float = 0) -> None:
+        self._library, self._settings, self._caution = library, settings, caution
         # Whoever names a reranker gets that alone, and no further download.
         self._light = light or bool(settings.rerank_model)
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
         readings = {
-            models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every)
+            models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every, self._caution)
             for models, found in self.candidates(question, passages, every=every).items()
         }
         # Of two readings that get as far, the one in the question's own language is the more useful.
@@ -140,10 +140,10 @@ def _loaded(device: str, folder: Path) -> bool:
     return True
 
 
-def decided(ranking: Ranking, weights: Weights, every: bool = False) -> Reading:
+def decided(ranking: Ranking, weights: Weights, every: bool = False, caution: float = 0) -> Reading:
     statements, summary = ranking.found.statements, ranking.summary()
     right, near = weighed(weights.right, summary) - weights.answered_from, weighed(weights.near, summary)
-    if right >= 0 and near >= weights.on_topic_from:
+    if right >= caution and near >= weights.on_topic_from:
         chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
         return Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
     return Reading("unsure", _closest(statements)) if near >= weights.near_from else _NOTHING

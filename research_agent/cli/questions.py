@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -21,6 +22,17 @@ def _option(text: str, metavar: str | None = None) -> Any:
     return typer.Option(help=text, metavar=metavar, show_default=False)
 
 
+Docs = Annotated[str | None, _option("Ingest this folder and ask in one go.", "FOLDER")]
+Out = Annotated[str, _option("Where reports go. Default: reports.", "DIR")]
+Engine = Annotated[str | None, _option("auto uses a model if a key or base URL is set.", "auto|llm|extractive")]
+ModelName = Annotated[str | None, _option("The language model.", "NAME")]
+BaseUrl = Annotated[str | None, _option("An OpenAI-compatible server.", "URL")]
+Template = Annotated[str | None, _option("Your own Jinja template for the report.", "FILE")]
+MaxSeconds = Annotated[float | None, _option("Time for the research.", "N")]
+MaxTokens = Annotated[int | None, _option("Tokens sent and received.", "N")]
+MaxCost = Annotated[float | None, _option("US dollars.", "N")]
+
+
 @commands.command(
     "chat", short_help="Ask follow-up questions, one a line.", help="Ask follow-up questions, one a line."
 )
@@ -28,23 +40,21 @@ def _option(text: str, metavar: str | None = None) -> Any:
 def ask(
     context: typer.Context,
     question: Annotated[str | None, typer.Argument(metavar="QUESTION")] = None,
-    docs: Annotated[str | None, _option("Ingest this folder and ask in one go.", "FOLDER")] = None,
+    docs: Docs = None,
     corpus: CorpusName = None,
     sources: Sources = None,
-    out: Annotated[str, _option("Where reports go. Default: reports.", "DIR")] = "reports",
-    engine: Annotated[
-        str | None, _option("auto uses a model if a key or base URL is set.", "auto|llm|extractive")
-    ] = None,
-    model: Annotated[str | None, _option("The language model.", "NAME")] = None,
-    base_url: Annotated[str | None, _option("An OpenAI-compatible server.", "URL")] = None,
+    out: Out = "reports",
+    engine: Engine = None,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
     session: Annotated[str | None, _option("Carry on a named conversation.", "NAME")] = None,
     follow_up: Annotated[bool, typer.Option("--continue", help="Follow up the last question.")] = False,
-    template: Annotated[str | None, _option("Your own Jinja template for the report.", "FILE")] = None,
+    template: Template = None,
     max_steps: Annotated[int | None, _option("Requests to the model.", "N")] = None,
     max_tool_calls: Annotated[int | None, _option("Tool calls, failed ones included.", "N")] = None,
-    max_seconds: Annotated[float | None, _option("Time for the research.", "N")] = None,
-    max_tokens: Annotated[int | None, _option("Tokens sent and received.", "N")] = None,
-    max_cost: Annotated[float | None, _option("US dollars.", "N")] = None,
+    max_seconds: MaxSeconds = None,
+    max_tokens: MaxTokens = None,
+    max_cost: MaxCost = None,
     max_claims: Annotated[int | None, _option("Statements in the report.", "N")] = None,
     tools: Annotated[str | None, _option("Offer only these tools.", "A,B")] = None,
     allow: Annotated[
@@ -65,6 +75,64 @@ def ask(
             _chat(ws, question, options, as_json)
         else:
             _research(lambda **hooks: ws.research(question or "", **options, **hooks), as_json)
+
+
+@commands.command()
+def grid(
+    questions: Annotated[list[str] | None, typer.Argument(metavar="[QUESTION]...", show_default=False)] = None,
+    columns: Annotated[Path | None, _option("More questions: one a line, or YAML.", "FILE")] = None,
+    with_amendments: Annotated[
+        bool, typer.Option("--with-amendments", help="A document and its amendments share a row.")
+    ] = False,
+    docs: Docs = None,
+    corpus: CorpusName = None,
+    sources: Sources = None,
+    out: Out = "reports",
+    engine: Engine = None,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
+    template: Template = None,
+    max_seconds: MaxSeconds = None,
+    max_tokens: MaxTokens = None,
+    max_cost: MaxCost = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask each question of every document, and save a workbook."""
+    options = {name: value for name, value in locals().items() if name not in ("questions", "columns", "as_json")}
+    from research_agent.grid.columns import read_columns
+
+    with workspace() as ws:
+        asked = [*(questions or []), *(read_columns(columns, ws.settings) if columns else [])]
+        _research(lambda **hooks: ws.grid(asked, **options, **hooks), as_json)
+
+
+@commands.command()
+def conflicts(
+    docs: Docs = None,
+    corpus: CorpusName = None,
+    sources: Sources = None,
+    out: Out = "reports",
+    template: Template = None,
+    max_seconds: MaxSeconds = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find where a folder's documents contradict each other."""
+    options = {name: value for name, value in locals().items() if name != "as_json"}
+    with workspace() as ws:
+        _research(lambda **hooks: ws.conflicts(**options, **hooks), as_json)
+
+
+@commands.command()
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD")],
+    new: Annotated[str, typer.Argument(metavar="NEW")],
+    out: Out = "reports",
+    template: Template = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed between two files, or two folders."""
+    with workspace() as ws:
+        _research(lambda on_update, confirm: ws.diff(old, new, out, template=template, on_update=on_update), as_json)
 
 
 @commands.command()

@@ -15,9 +15,9 @@ Docs = Annotated[str | None, typer.Option(metavar="FOLDER", help="Add this folde
 @commands.command()
 def export(
     report: Annotated[Path, typer.Argument(metavar="REPORT.json")],
-    to: Annotated[str, typer.Option(metavar="html|docx", help="The kind of file.")] = "html",
+    to: Annotated[str, typer.Option(metavar="html|docx|xlsx|csv", help="The kind of file.")] = "html",
 ) -> None:
-    """Save a report as one HTML or Word file, beside its JSON."""
+    """Save a report as one HTML, Word, Excel or CSV file, beside its JSON."""
     from research_agent.report import export as exports
     from research_agent.settings import Settings, default_home
 

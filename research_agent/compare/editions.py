@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from difflib import SequenceMatcher
 from itertools import product, zip_longest
 from typing import Literal, NamedTuple
 
-from research_agent.language.sentences import sentences
+from research_agent.language.figures import find_figures
+from research_agent.language.sentences import list_mark, sentences
 from research_agent.language.text import one_line, shorten, squeeze
 from research_agent.library.chunking import rows_locator
 from research_agent.library.document import Document, Heading, Paragraph, Table
@@ -18,6 +20,9 @@ from research_agent.types import join_cells
 _LEAST_LIKENESS = 0.5
 _LEAST_LIKENESS_AFAR = 0.65
 _MOST_ALIGNED = 5_000  # clauses; difflib takes minutes over a large table with many edits
+_NUMBER = re.compile(
+    r"(?i:(?:article|section|clause|chapter) )?\d+(?:\.\d+)*[.:]? +(?=[A-Z])|제 ?\d+ ?[조장절](?:의\d+)? ?(?=\()"
+)
 _MOST_PAIRS = 2_500  # beyond this, a rewritten stretch is paired in order
 
 
@@ -27,6 +32,7 @@ class Clause(NamedTuple):
     heading: str
     place: str
     columns: str = ""
+    page: int | None = None
 
 
 Stretches = tuple[Sequence[Clause], Sequence[Clause]]  # what stood in a place, and what stands there now
@@ -41,6 +47,22 @@ class Edit:
 
 
 def clauses(document: Document) -> Iterator[Clause]:
+    """A sentence that a page break has cut is made whole."""
+    held: Clause | None = None
+    for clause in _pieces(document):
+        if held and held.page != clause.page and held.kind == clause.kind == "sentence" and _is_cut(held, clause):
+            clause = held._replace(text=f"{held.text} {clause.text}")
+        elif held:
+            yield held
+        held = clause
+    yield from [held] if held else []
+
+
+def _is_cut(first: Clause, second: Clause) -> bool:
+    return not re.search(r"[.!?。:;]\W*$", first.text) and not list_mark(second.text)
+
+
+def _pieces(document: Document) -> Iterator[Clause]:
     heading = ""
     for block in document.blocks:
         if isinstance(block, Heading):
@@ -48,11 +70,13 @@ def clauses(document: Document) -> Iterator[Clause]:
         page = f"{document.page_name} {block.page}" if block.page else ""
         place = page or (heading and f"§ {shorten(heading, 80)}")
         if isinstance(block, Table):
-            yield from _table(block, heading, place)
+            yield from (row._replace(page=block.page) for row in _table(block, heading, place))
         elif isinstance(block, Paragraph):
-            yield from (Clause(one_line(text), "sentence", heading, place) for text in sentences(block.text))
+            yield from (
+                Clause(one_line(text), "sentence", heading, place, page=block.page) for text in sentences(block.text)
+            )
         else:
-            yield Clause(heading, "heading", heading, page)
+            yield Clause(heading, "heading", heading, page, page=block.page)
 
 
 def _table(table: Table, heading: str, place: str) -> Iterator[Clause]:
@@ -65,7 +89,8 @@ def _table(table: Table, heading: str, place: str) -> Iterator[Clause]:
 
 
 def edits(old: Sequence[Clause], new: Sequence[Clause]) -> list[Edit]:
-    """A clause that has only moved within its section, as in a table that was sorted, is no edit."""
+    """A clause that has only moved within its section, as in a table that was sorted, is no edit. Nor is
+    one that only has another number."""
     align = _aligned if max(len(old), len(new)) <= _MOST_ALIGNED else _anchored
     stretches = [(gone, come) for gone, come in align(old, new) if "".join(_keys(gone)) != "".join(_keys(come))]
     left = Counter(_identity(clause) for gone, _ in stretches for clause in gone)
@@ -79,7 +104,19 @@ def edits(old: Sequence[Clause], new: Sequence[Clause]) -> list[Edit]:
 
 
 def _keys(stretch: Sequence[Clause]) -> list[str]:
-    return [squeeze(clause.text) for clause in stretch]
+    return [squeeze(wording(clause)) for clause in stretch]
+
+
+def wording(clause: Clause) -> str:
+    """Without its bullet or number."""
+    return _unnumbered(clause.text) if clause.kind in ("sentence", "heading") else clause.text
+
+
+def _unnumbered(text: str) -> str:
+    # A bare number that opens a sentence may be an amount, as in "30 Business Days apply".
+    number = _NUMBER.match(text)
+    is_an_amount = number and any(each.unit and each.start == 0 for each in find_figures(text[:40]))
+    return text[len(list_mark(text)) or (number.end() if number and not is_an_amount else 0) :]
 
 
 def _aligned(old: Sequence[Clause], new: Sequence[Clause]) -> Iterator[Stretches]:
@@ -104,7 +141,7 @@ def _anchored(old: Sequence[Clause], new: Sequence[Clause]) -> Iterator[Stretche
 
 
 def _identity(clause: Clause) -> tuple[str, str]:
-    return squeeze(clause.heading), squeeze(clause.text)
+    return squeeze(_unnumbered(clause.heading)), squeeze(wording(clause))
 
 
 def _unmoved(stretch: Sequence[Clause], moved: Counter[tuple[str, str]]) -> list[Clause]:

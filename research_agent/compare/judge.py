@@ -93,6 +93,13 @@ class Judge:
         return self._entailment.odds([(one, other), (other, one)])
 
 
+def may_contradict(one: Statement, other: Statement) -> bool:
+    """Whether they differ in any of the ways that the judge could call a contradiction. It needs no model."""
+    ours, theirs = values.said(one), values.said(other)
+    is_denied = is_negated(ours) != is_negated(theirs) and values.frame(one) == values.frame(other)
+    return bool(is_denied or values.differing(one, other) or values.rival_names(one, other) or _replaced(ours, theirs))
+
+
 def _replaced(one: str, other: str) -> tuple[str, str] | None:
     """The few English words that each has in the other's place, if they differ in nothing else that has meaning."""
     ours, theirs = ([word for word in re.findall(r"[\w'’-]+", text.lower()) if terms(word)] for text in (one, other))

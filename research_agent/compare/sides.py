@@ -50,6 +50,12 @@ class Comparer:
                 side.statements.append(other)
         return sides
 
+    def contradict(self, one: Statement, other: Statement) -> bool:
+        """Of the pair alone, which is quicker to tell than their sides."""
+        return (
+            bool(amendments.change(one, other, self.profiles)) or self._judge.relation(one, other).kind == "contradict"
+        )
+
     def _counterparts(self, anchor: Statement, pool: list[Statement]) -> list[Statement]:
         """From each other document, the one statement that is most nearly about the same thing."""
         others = [other for other in pool if _origin(other) != _origin(anchor)]

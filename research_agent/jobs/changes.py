@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from research_agent.jobs.file_changes import FileChange, Texts, file_changes
+from research_agent.compare.renames import Texts
+from research_agent.jobs.cell_changes import CellChange
+from research_agent.jobs.file_changes import FileChange, file_changes
 from research_agent.jobs.finding_changes import Comparison, FindingChange, NewConflict
 from research_agent.jobs.snapshot import Snapshot
 from research_agent.report.view import Json
@@ -32,6 +34,7 @@ class QuestionChanges:
     question: str
     findings: list[FindingChange]
     conflicts: list[NewConflict]
+    cells: list[CellChange]
 
 
 @dataclass
@@ -51,9 +54,9 @@ class Changes:
         for question in later:
             if question in earlier:
                 pair = earlier[question], later[question]
-                findings, conflicts = comparison.findings(*pair), comparison.conflicts(*pair)
-                if findings or conflicts:
-                    self.questions.append(QuestionChanges(question, findings, conflicts))
+                found = comparison.findings(*pair), comparison.conflicts(*pair), comparison.cells(*pair)
+                if any(found):
+                    self.questions.append(QuestionChanges(question, *found))
 
     @property
     def matter(self) -> bool:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from research_agent.compare.editions import Clause
+from research_agent.compare.renames import Texts
 from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs import pages, webhook
 from research_agent.jobs.asking import Asker
@@ -19,7 +20,6 @@ from research_agent.jobs.attempt import Attempt
 from research_agent.jobs.changes import Baseline, Changes
 from research_agent.jobs.clock import local_time
 from research_agent.jobs.costs import CapReachedError
-from research_agent.jobs.file_changes import Texts
 from research_agent.jobs.finding_changes import Comparison, evidence_of
 from research_agent.jobs.jobfile import Job, JobFile
 from research_agent.jobs.ledger import Ledger

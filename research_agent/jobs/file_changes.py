@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from research_agent.compare.editions import Clause, Edit, edits
+from research_agent.compare.editions import Edit, edits
+from research_agent.compare.renames import Texts, renames
 from research_agent.jobs.snapshot import Snapshot
-from research_agent.language.text import squeeze
-
-Texts = Callable[[str], list[Clause]]  # by digest
-
-_LEAST_SHARED = 0.6  # of their clauses, for a new file to count as an old one, renamed and edited
 
 
 @dataclass(frozen=True)
@@ -33,8 +27,9 @@ class FileChange:
 
 def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]:
     """`new` must remember the files of `old` that it could not read."""
-    gone, come = sorted(set(old.files) - set(new.files)), sorted(set(new.files) - set(old.files))
-    renamed = dict(_renames(gone, come, old, new, texts))
+    gone = {source: old.files[source].digest for source in sorted(set(old.files) - set(new.files))}
+    come = {source: new.files[source].digest for source in sorted(set(new.files) - set(old.files))}
+    renamed = dict(renames(gone, come, texts))
     changes = [FileChange("removed", source) for source in set(gone) - set(renamed.values())]
     for source, version in new.files.items():
         was = renamed.get(source)
@@ -58,33 +53,3 @@ def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]
             changes.append(FileChange("removed", source))
     order = ["edited", "added", "removed", "renamed", "standing", "unreadable", "readable"]
     return sorted(changes, key=lambda change: (order.index(change.kind), change.source))
-
-
-def _renames(gone: list[str], come: list[str], old: Snapshot, new: Snapshot, texts: Texts) -> Iterator[tuple[str, str]]:
-    """Each new name with its old one."""
-    twins: defaultdict[str, list[str]] = defaultdict(list)
-    for source in gone:
-        twins[old.files[source].digest].append(source)
-    strangers = []
-    for source in come:
-        if same := twins[new.files[source].digest]:
-            yield source, same.pop(0)
-        else:
-            strangers.append(source)
-    left = [source for same in twins.values() for source in same]
-    if not left or not strangers:
-        return
-    holders: defaultdict[str, list[str]] = defaultdict(list)
-    sizes = {}
-    for source in left:
-        keys = {squeeze(clause.text) for clause in texts(old.files[source].digest)}
-        sizes[source] = len(keys)
-        for key in keys:
-            holders[key].append(source)
-    for source in strangers:
-        keys = {squeeze(clause.text) for clause in texts(new.files[source].digest)}
-        shared = Counter(holder for key in keys for holder in holders.get(key, ()) if holder in sizes)
-        share, best = max(((n / max(len(keys), sizes[was]), was) for was, n in shared.items()), default=(0, ""))
-        if share >= _LEAST_SHARED:
-            del sizes[best]
-            yield source, best

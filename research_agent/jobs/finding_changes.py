@@ -9,7 +9,9 @@ from itertools import zip_longest
 from typing import Literal
 
 from research_agent.compare.editions import Clause
-from research_agent.jobs.file_changes import FileChange, Texts
+from research_agent.compare.renames import Texts
+from research_agent.jobs.cell_changes import CellChange, cell_changes, cells_of
+from research_agent.jobs.file_changes import FileChange
 from research_agent.jobs.snapshot import Snapshot
 from research_agent.language.text import overlap, squeeze
 from research_agent.report.model import Report
@@ -50,6 +52,8 @@ class NewConflict:
 
 def evidence_of(report: Report) -> Json:
     """The part of a report that the next run compares with."""
+    if report.grid and not report.claims:
+        return {"quotes": [], "conflicts": [], "cells": cells_of(report.grid)}
     return {
         "quotes": [vars(quoted) for quoted in dict.fromkeys(_quoted(cited) for _, cited in report.citations())],
         "conflicts": [
@@ -101,6 +105,13 @@ class Comparison:
             if not is_known and (self._volatile or any(map(self._is_fresh, sides))):
                 found.append(NewConflict(conflict["topic"], sides))
         return found
+
+    def cells(self, earlier: Json, later: Json) -> list[CellChange]:
+        return (
+            cell_changes(earlier["cells"], later["cells"], self._names)
+            if "cells" in earlier and "cells" in later
+            else []
+        )
 
     def _derived(self, uncited: list[Quoted], unseen: list[Quoted], *, has_cause: bool) -> Iterator[FindingChange]:
         """A calculation or a query has no source to follow, so a different result counts if its inputs may differ."""

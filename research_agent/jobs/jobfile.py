@@ -18,8 +18,11 @@ from zoneinfo import ZoneInfo
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
+from research_agent.agent import tasks
 from research_agent.agent.assignment import checked_input
+from research_agent.agent.events import Task
 from research_agent.errors import ResearchError, UsageError
+from research_agent.grid.columns import columns_of
 from research_agent.jobs.clock import next_tick
 from research_agent.language.text import nfc, one_line
 from research_agent.library.readers.decoding import decode
@@ -61,6 +64,8 @@ class _JobFields(_Fields):
     docs: Text
     question: Text | None = None
     questions: Texts | None = None
+    columns: list[Text | dict[str, Any]] | None = None
+    with_amendments: bool = False
     sources: Texts | None = None
     out: Text | None = None
     template: Text | None = None
@@ -81,6 +86,7 @@ class Job:
     name: str
     docs: Path
     questions: list[str]
+    task: Task | None = None  # for a grid, whose title is then the one question
     sources: list[str] | None
     out: Path
     template: Path | None
@@ -201,10 +207,14 @@ def _job(values: dict[Any, Any], path: Path, file: str, root: Path, ws: Workspac
     name, template = nfc(given.name), _beside(path, given.template) if given.template else None
     if not _NAME.fullmatch(name):
         raise _mistake("name", "it must do as a folder's name", "Use up to 80 letters, digits, spaces and dashes")
-    if bool(given.question) == bool(given.questions):
-        raise _mistake("question", "a job has either `question` or `questions`", "Give one of them")
+    if sum(map(bool, (given.question, given.questions, given.columns))) != 1:
+        raise _mistake("question", "a job has either `question` or `questions`, or a grid's `columns`", "Give one")
+    with _at("columns"):
+        columns = columns_of(given.columns) if given.columns else []
+    task = tasks.grid_task(columns, given.with_amendments) if columns else None
+    asked = [tasks.grid_title(columns)] if columns else given.questions or [given.question or ""]
     with _at("question"):
-        questions = list(dict.fromkeys(checked_input(q, "question") for q in given.questions or [given.question or ""]))
+        questions = list(dict.fromkeys(checked_input(each, "question") for each in asked))
     with _at("allow" if values.get("allow") else "tools"):
         ws.tools(settings)
     with _at("template"):
@@ -213,6 +223,7 @@ def _job(values: dict[Any, Any], path: Path, file: str, root: Path, ws: Workspac
     definition = {
         **{name: values[name] for name in SETTINGS if values.get(name) is not None},
         "questions": questions,
+        "columns": task and task.arguments,
         "sources": given.sources,
         "engine": "llm" if settings.plans_with_llm else "extractive",
         "model": settings.model if settings.uses_llm else None,
@@ -223,6 +234,7 @@ def _job(values: dict[Any, Any], path: Path, file: str, root: Path, ws: Workspac
         name=name,
         docs=_beside(path, given.docs),
         questions=questions,
+        task=task,
         sources=given.sources,
         out=_beside(path, given.out) if given.out else root / name,
         template=template,

@@ -18,7 +18,7 @@ from research_agent.jobs.jobfile import Job, JobFile
 from research_agent.language.text import language_of, one_line, shorten
 from research_agent.report.markdown import Markdown, escape
 from research_agent.report.model import Exhibit, Report
-from research_agent.report.render import Renderer
+from research_agent.report.render import Renderer, workbook_of
 from research_agent.report.view import Json
 from research_agent.sandbox import OWN_FILE_MARK, Sandbox, readable_name
 from research_agent.settings import Settings
@@ -38,6 +38,7 @@ def summary(changes: Json, t: Json) -> str:
     questions = changes["questions"]
     counts = Counter(f"finding_{finding['kind']}" for question in questions for finding in question["findings"])
     counts += Counter(conflict=sum(len(question["conflicts"]) for question in questions))
+    counts += Counter(cell=sum(len(question.get("cells", ())) for question in questions))
     counts += Counter(f"file_{change['kind']}" for change in changes["files"])
     parts = [t["counts"][kind][number > 1].format(number) for kind, number in counts.items()]
     return ", ".join([*parts, *([t["job_edited"].format(", ".join(changes["job"]))] if changes["job"] else [])])
@@ -64,6 +65,8 @@ def write_report(job: Job, name: str, created: str, reports: Sequence[Report], c
         report = replace(report, report=str(path), exhibits=exhibits)
         own = changes and changes | {"questions": [q for q in changes["questions"] if q["question"] == report.question]}
         sandbox.replace(f"{stem}.json", report.to_json(job=job.name, changes=own).encode())
+        for workbook in workbook_of(report):
+            sandbox.replace(f"{stem}.xlsx", workbook)
         answers.append(Markdown(renderer.render(report).removesuffix(_MARK).strip()))
     page = _render(
         "report.md.j2",

@@ -31,6 +31,13 @@ PASSED_ON = re.compile(
     re.IGNORECASE,
 )
 WHEN = _phrases("^when|(?:what|which) (?:year|date)", "언제")
+HOW_LONG = _phrases(
+    "how long|how (?:much|many \\w+['’]?) notice|notice period|how many (?:day|week|month|year)s", "며칠|기간"
+)
+YES_OR_NO = _phrases(
+    "^(?:is|are|was|were|do|does|did|can|may|must|will|has|have)", r"(?:있|되|하)(?:나요|습니까|는가)\W*$"
+)
+ASKS = re.compile(rf"\?|{OPEN.pattern}|{YES_OR_NO.pattern}", re.IGNORECASE)
 HOW_MANY = _phrases("how (?:many|much|long|old|far)", "얼마|며칠|몇")
 TOTAL = _phrases(
     r"how many|number of|totals?|sum|altogether|average|median|most|least|fewest|top|\w{3,}est"

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from research_agent import encoders
 from research_agent.language.sentences import without_instructions
@@ -78,10 +79,14 @@ class Searcher:
         """The cosine of each of the others with the text."""
         if not others:
             return []
+        embedded = self.vectors([text, *others])
+        return list((embedded[1:] @ embedded[0]).tolist())
+
+    def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """By the corpus's own embedder."""
         with self._store.read() as db:
             name = vectors.embedder_name(db, self._settings, self.index(db).korean_share)
-        embedded = encoders.embedder(name, self._settings).embed([text, *others], "document")
-        return list((embedded[1:] @ embedded[0]).tolist())
+        return encoders.embedder(name, self._settings).embed(list(texts), "document")
 
     def rarities(self, asked: Iterable[str]) -> dict[str, float]:
         with self._store.read() as db:

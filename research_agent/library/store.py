@@ -38,6 +38,7 @@ MIGRATIONS = [
     CREATE TABLE profiles (source TEXT PRIMARY KEY, key TEXT NOT NULL, clues TEXT NOT NULL, profile TEXT NOT NULL);
     INSERT INTO meta VALUES ('profiled', ''), ('corrections', '')
     """,
+    "CREATE TABLE cells (key TEXT PRIMARY KEY, digest TEXT NOT NULL, reading TEXT NOT NULL) WITHOUT ROWID",
 ]
 _OF_THE_FILE = ("source", "hash", "digest", "title", "score")
 _BLANK = vars(Passage(source="", text=""))
@@ -119,6 +120,16 @@ class Store(Database):
             rows = db.execute(query, [count, passage.source, passage.text, count])
             return load_passages(db, [number for (number,) in rows])
 
+    def cells(self, keys: Sequence[str]) -> dict[str, str]:
+        """The stored readings of a grid's cells. They last as long as their document's text does."""
+        query = "SELECT cells.key, reading FROM json_each(?) wanted JOIN cells ON cells.key = wanted.value"
+        with self.read() as db:
+            return dict(db.execute(query, [json.dumps(list(keys))]))
+
+    def keep_cell(self, key: str, digest: str, reading: str) -> None:
+        with self.write() as db:
+            db.execute("INSERT OR REPLACE INTO cells VALUES (?, ?, ?)", [key, digest, reading])
+
     def apply(self, changes: Iterable[Change], removed: Iterable[str], readers: str) -> None:
         """Each file changes whole or not at all."""
         with self.write() as db:
@@ -144,6 +155,7 @@ class Store(Database):
                 return
         with self.write() as db:
             db.execute("DELETE FROM documents WHERE key NOT IN (SELECT document FROM files WHERE document NOT NULL)")
+            db.execute("DELETE FROM cells WHERE digest NOT IN (SELECT digest FROM files WHERE digest NOT NULL)")
             if db.execute("DELETE FROM vectors WHERE key NOT IN (SELECT vector FROM passages)").rowcount:
                 advance(db, "vector_generation")
             db.execute(

@@ -19,6 +19,8 @@ from research_agent.types import Citation, ClaimKind, Support, Unread, YesNo
 FORMAT = 1
 
 Check = Literal["quote", "figures", "placement", "length", "support", "unrelated"]
+CellState = Literal["answered", "unsure", "not_found", "unreadable", "not_reached"]
+ValueType = Literal["date", "amount", "period", "yes_no", "name", "text"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class CheckedClaim:
     reason: str = ""  # why it is doubtful
     independent_sources: int = 1
     about: str = ""  # whose statement it is, where a sentence quoted alone would not say
+    lines: list[str] = field(default_factory=list)  # where it is several rows of a table: one for each citation
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,39 @@ class Exhibit:
     code: str = ""
     output: str = ""
     citations: list[Citation] = field(default_factory=list)  # where a chart's figures come from
+
+
+@dataclass(frozen=True)
+class GridCell:
+    state: CellState
+    value: str | None = None
+    citations: list[Citation] = field(default_factory=list)  # the clause; when unsure, the closest ones
+    date: str | None = None  # the value, where it is a date or a number
+    number: float | None = None
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class GridRow:
+    source: str
+    subject: str
+    cells: list[GridCell]
+    amendments: list[str] = field(default_factory=list)  # that share the row
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[str]
+    rows: list[GridRow]
+    headings: list[str]
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: Literal["added", "removed", "changed", "moved"]
+    before: Citation | None
+    after: Citation | None
+    of_figures: bool = False
 
 
 @dataclass(frozen=True)
@@ -194,6 +230,8 @@ class Report:
     paths: dict[str, str]  # names that the disk spells in another Unicode form
     nearest: list[Citation] = field(default_factory=list)  # the closest passages, where there is no claim
     yes_no: YesNo | None = None
+    grid: Grid | None = None
+    differences: list[Difference] = field(default_factory=list)
 
     @property
     def path(self) -> Path:
@@ -237,6 +275,11 @@ class Report:
             yield from ((f"calculation {number}", item.citation) for item in work.inputs if item.citation)
         for exhibit in self.exhibits:
             yield from ((exhibit.kind, citation) for citation in exhibit.citations)
+        for row in self.grid.rows if self.grid else ():
+            for number, cell in enumerate(row.cells, 1):
+                yield from ((f"column {number}", citation) for citation in cell.citations)
+        for number, change in enumerate(self.differences, 1):
+            yield from ((f"difference {number}", side) for side in (change.before, change.after) if side)
         yield from (("nearest", citation) for citation in self.nearest)
 
 

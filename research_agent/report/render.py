@@ -44,9 +44,10 @@ class Renderer:
     def save(self, report: Report, sandbox: Sandbox, name: str) -> Report:
         def contents(path: Path) -> list[bytes]:
             placed = replace(report, report=str(path))
-            return [self.render(placed).encode(), placed.to_json().encode()]
+            return [self.render(placed).encode(), placed.to_json().encode(), *workbook_of(placed)]
 
-        return replace(report, report=str(sandbox.create(name, [".md", ".json"], contents)))
+        suffixes = [".md", ".json", *([".xlsx"] if report.grid else [])]
+        return replace(report, report=str(sandbox.create(name, suffixes, contents)))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -56,6 +57,15 @@ class Renderer:
             line = f", line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
             cause = getattr(error, "strerror", None) or one_line(str(error))
             raise ResearchError(f"Cannot use the template {self._name}{line}: {cause}. Correct it.") from error
+
+
+def workbook_of(report: Report) -> list[bytes]:
+    """A grid's, which is saved with its report."""
+    if not report.grid:
+        return []
+    from research_agent.report.export.workbook import as_xlsx
+
+    return [as_xlsx(report)]
 
 
 def _refs(item: dict[str, Any], calculation: str) -> Markdown:

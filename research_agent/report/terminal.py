@@ -10,6 +10,8 @@ from research_agent.report.view import Json, view
 
 _FINDINGS = 5
 _NEAR_CHARS = 400
+_GRID_CELLS, _DIFFERENCES = 24, 40
+_MARKS = {"same": "{}", "gone": "[-{}-]", "new": "[+{}+]"}
 
 
 def terminal_lines(report: Report) -> Iterator[str]:
@@ -25,13 +27,18 @@ def terminal_lines(report: Report) -> Iterator[str]:
     for claim in data["answer"] or others:
         yield f"{_statement(claim, t)} [{'; '.join(dict.fromkeys(map(_place, claim['citations'])))}]"
     for table in tables:
-        for row in table["rows"]:
+        for row in table["rows"][: None if table["claims"] else max(1, _GRID_CELLS // len(table["columns"]))]:
             for column, cell in zip(table["columns"], row["cells"], strict=True):
-                found = _statement(cell["claim"], t) if cell["claim"] else t["missing"][cell["missing"]]
+                found = _cell(cell["claim"], t) if cell["claim"] else t["missing"][cell["missing"]]
                 yield f"{row['subject']}, {column}: {found}"
     if not data["claims"] and not data["conflicts"]:
         yield data["no_answer"]
         yield from (f"- [{_place(passage)}] {shorten(passage['quote'], _NEAR_CHARS)}" for passage in data["nearest"])
+    for change in data["differences"][:_DIFFERENCES]:
+        marked = " ".join(_MARKS[mark].format(words) for mark, words in change["words"])
+        yield f"{change['label']} [{change['place']}]: {marked}"
+    if (rest := len(data["differences"]) - _DIFFERENCES) > 0:
+        yield t["more"].format(rest)
     for conflict in data["conflicts"]:
         positions = [f"{position['value']} [{_place(position['citations'][0])}]" for position in conflict["positions"]]
         yield f"{t['conflicts']}: {' / '.join(positions)}"
@@ -41,6 +48,12 @@ def terminal_lines(report: Report) -> Iterator[str]:
         yield f"{t['unread']}: {len(data['unread'])}"
     yield ""
     yield f"{t['saved']}: {report.report}"
+    if report.grid:
+        yield f"{t['grid']['heading']}: {report.path.with_suffix('.xlsx')}"
+
+
+def _cell(claim: Json, t: Json) -> str:
+    return ": ".join(filter(None, [claim["about"], _statement(claim, t)]))
 
 
 def _statement(claim: Json, t: Json) -> str:

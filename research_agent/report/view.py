@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from research_agent.report import rulings
-from research_agent.report.model import CheckedPosition, Part, Report
+from research_agent.report import changes, grids, rulings
+from research_agent.report.model import CheckedClaim, CheckedPosition, Part, Report
 from research_agent.templating import labels
 from research_agent.types import Citation
 
@@ -19,11 +19,14 @@ Json = dict[str, Any]
 
 def view(report: Report) -> Json:
     references, t = References(report), labels(report.language)
-    claims = {claim.id: asdict(claim) | references.of(claim.citations) for claim in report.claims}
-    sections = [_section(section, claims) for section in report.sections]
+    claims = {claim.id: _claim(claim, references) for claim in report.claims}
+    # The claims that code makes of differences are for programs: a reader gets the marked list alone.
+    is_listed = report.differences and report.method.written_by == "extractive"
+    sections = [] if is_listed else [_section(section, claims) for section in report.sections]
+    sections += [grids.section(report.grid, references.of, t)] if report.grid else []
     return report.to_dict() | {
         "t": t,
-        "claims": list(claims.values()),
+        "claims": [] if is_listed else list(claims.values()),
         "answer": [claim for section in sections if section["kind"] == "answer" for claim in section["claims"]],
         "rulings": [
             [
@@ -46,17 +49,28 @@ def view(report: Report) -> Json:
         ],
         "rejected": [asdict(item) | {"reason": t["failures"][item.check]} for item in report.rejected],
         "gaps": [gap for gap in report.gaps if gap != report.question],
-        "no_answer": t[_why_no_answer(report)],
+        "no_answer": _in_place_of_an_answer(report, t),
+        "differences": [
+            changes.described(each, t) | references.of([each.before, each.after]) for each in report.differences
+        ],
         "nearest": [asdict(citation) | references.of([citation]) for citation in report.nearest],
         "references": references.listed(),
         "notes": list(_notes(report, t)),
     }
 
 
-def _why_no_answer(report: Report) -> str:
-    if report.rejected:
-        return "none_accepted"
-    return "none_yet" if report.status == "partial" else "only_near" if report.nearest else "no_evidence"
+def _in_place_of_an_answer(report: Report, t: Json) -> str:
+    if report.grid:
+        return grids.counts(report.grid, t)
+    if report.differences or not report.corpus.name:
+        return changes.counts(report.differences, t)
+    why = "none_yet" if report.status == "partial" else "only_near" if report.nearest else "no_evidence"
+    return str(t["none_accepted" if report.rejected else why])
+
+
+def _claim(claim: CheckedClaim, references: References) -> Json:
+    lines = [{"text": line} | references.of([cited]) for line, cited in zip(claim.lines, claim.citations, strict=False)]
+    return asdict(claim) | references.of(claim.citations) | {"lines": lines}
 
 
 def _section(section: Part, claims: dict[str, Json]) -> Json:
@@ -80,7 +94,13 @@ def _notes(report: Report, t: Json) -> Iterator[str]:
     """The closing account of the run."""
     method, claims, usage = report.method, report.claims, report.usage
     searched = t["searched"].format(corpus=report.corpus.name, documents=method.documents, date=report.created[:10])
+    if not report.corpus.name:
+        yield t["changes"]["method"].format(documents=method.documents, date=report.created[:10])
+        return
     yield searched + (f" {t['limited'].format(', '.join(method.sources))}" if method.sources else "")
+    if report.grid:
+        yield from [grids.counts(report.grid, t)] * bool(claims)
+        yield t["grid"]["method"].format(report.model if usage.output_tokens else t["grid"]["local"])
     if claims:
         yield t["written_by"][method.written_by].format(report.model)
         if report.engine == "extractive" and usage.output_tokens:
@@ -131,22 +151,24 @@ class References:
 
     def listed(self) -> list[Json]:
         return [
-            asdict(citation) | {"number": number, "link": self._link(citation), "header": citation.columns or ""}
+            asdict(citation)
+            | {"number": number, "link": link_to(citation, self._report), "header": citation.columns or ""}
             for number, citation in enumerate(self.citations, 1)
         ]
 
-    def _link(self, citation: Citation) -> str | None:
-        source, report = citation.source or "", self._report
-        if citation.kind == "web":
-            return quote(source, safe=":/?&=#%+") if source.startswith(("http://", "https://")) else None
-        if not citation.hash:
-            return None
-        target = Path(report.corpus.folder, report.paths.get(source, source))
-        page = f"#page={citation.page}" if citation.page and target.suffix.lower() == ".pdf" else ""
-        try:
-            return quote(Path(os.path.relpath(target, report.path.parent)).as_posix()) + page
-        except ValueError:  # on another Windows drive
-            return target.as_uri() + page
+
+def link_to(citation: Citation, report: Report) -> str | None:
+    source = citation.source or ""
+    if citation.kind == "web":
+        return quote(source, safe=":/?&=#%+") if source.startswith(("http://", "https://")) else None
+    if not citation.hash:
+        return None
+    target = Path(report.corpus.folder, report.paths.get(source, source))
+    page = f"#page={citation.page}" if citation.page and target.suffix.lower() == ".pdf" else ""
+    try:
+        return quote(Path(os.path.relpath(target, report.path.parent)).as_posix()) + page
+    except ValueError:  # on another Windows drive
+        return target.as_uri() + page
 
 
 def _key(citation: Citation) -> tuple[object, ...]:

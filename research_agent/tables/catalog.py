@@ -20,8 +20,9 @@ _LISTED, _GLANCED, _HITS = 12, 30, 40
 
 
 class Catalog:
-    def __init__(self, library: Library, files: Sequence[StoredFile]) -> None:
-        self._library, self._files = library, files
+    def __init__(self, library: Library, files: Sequence[StoredFile], made: Sequence[TypedTable] = ()) -> None:
+        """`made` are the run's own tables, which are in no file."""
+        self._library, self._files, self.made = library, files, {table.name: table for table in made}
         self.sheets = [file for file in files if is_sheet(file.source)]
         self.is_all_sheets = len(self.sheets) == len(files)
         self._unpacked: dict[str, list[TypedTable]] = {}
@@ -45,6 +46,8 @@ class Catalog:
     def table(self, name: str) -> TypedTable:
         """By its full name, or by a file's name with or without its suffix where only one file has it."""
         name = nfc(name)
+        if name in self.made:
+            return self.made[name]
         for cut in (len(name), *(at for at, letter in enumerate(name) if letter == "#")):
             if file := self._file(name[:cut]):
                 tables, part = self.tables_of(file), squeeze(name[cut:])

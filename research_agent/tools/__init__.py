@@ -10,6 +10,7 @@ from research_agent.tools.find_conflicts import find_conflicts
 from research_agent.tools.find_themes import find_themes
 from research_agent.tools.finish import finish
 from research_agent.tools.generate_image import generate_image
+from research_agent.tools.grid import ask_each, fill_grid
 from research_agent.tools.list_documents import list_documents
 from research_agent.tools.lookup import lookup
 from research_agent.tools.plan import plan
@@ -30,6 +31,7 @@ BUILT_IN = (
     plan,
     search_documents,
     find_answer,
+    ask_each,
     lookup,
     read_file,
     list_documents,
@@ -48,6 +50,7 @@ BUILT_IN = (
     read_part,
     compare_editions,
     find_conflicts,
+    fill_grid,
     save_report,
     finish,
 )

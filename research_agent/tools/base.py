@@ -5,6 +5,8 @@ from __future__ import annotations
 import inspect
 import json
 import re
+import threading
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -19,7 +21,7 @@ from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
 from research_agent.llm import ToolSpec
-from research_agent.report.model import Exhibit, Findings
+from research_agent.report.model import Difference, Exhibit, Findings, Grid
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
 from research_agent.templating import labels
@@ -42,12 +44,20 @@ class Context:
     is_closing: bool = False  # the search is over, and only the evidence so far may be read
     ask_model: AskModel | None = None  # within the run's budget; only where the language model is the reader
     seconds_left: float = 0  # of the run
+    cancel: threading.Event = field(default_factory=threading.Event)
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    grid: Grid | None = None  # the conversation's latest
     sent_back: tuple[Draft, Findings] | None = None  # the draft that is being mended
 
     @property
     def words(self) -> dict[str, str]:
         """What tools and plans say in a report, in the question's language."""
         return dict(labels(language_of(self.question))["steps"])
+
+    def timer(self, share: float = 0.9) -> Callable[[], str]:
+        """For a long tool: says why it must stop now, if it must. A model needs time afterwards too."""
+        deadline = time.monotonic() + self.seconds_left * share * (1 if self.extractive else 0.6)
+        return lambda: "stopped" if self.cancel.is_set() else "max_seconds" if time.monotonic() > deadline else ""
 
     def within(self, patterns: Sequence[str] | None) -> Sequence[str] | None:
         """What a search may cover."""
@@ -84,6 +94,10 @@ class Result:
     report_name: str = ""
     exhibit: Exhibit | None = None
     draft: Draft | None = None  # what it would put in a report, citing the evidence by the tool's own ids
+    grid: Grid | None = None
+    differences: Sequence[Difference] = ()
+    stop: str = ""  # why its work is incomplete, which makes the report partial
+    error: str = ""  # if that was a fault
     cost: float | None = None  # US dollars that the call spent
 
 
@@ -115,6 +129,7 @@ class Tool:
     opt_in: bool = False  # not even offered without `--allow`
     built_on: str = ""  # whoever allows that tool allows the extractive policy this one
     for_model: bool = True
+    is_long: bool = False  # it keeps to the run's time itself, and `tool_seconds` does not apply
 
     @property
     def name(self) -> str:
@@ -167,9 +182,9 @@ class Tool:
         return Result(evidence=[Evidence(kind="code", source=self.name, locator=call, text=text)])
 
 
-def helper_of(tool: str) -> Callable[[Callable[..., Result]], Tool]:
+def helper_of(tool: str, *, is_long: bool = False) -> Callable[[Callable[..., Result]], Tool]:
     """For a tool that only the extractive policy calls, and that comes with this other one."""
-    return partial(Tool, built_on=tool, for_model=False)
+    return partial(Tool, built_on=tool, for_model=False, is_long=is_long)
 
 
 def _lean(schema: dict[str, Any]) -> dict[str, Any]:

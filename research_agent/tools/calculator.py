@@ -1,4 +1,6 @@
 from research_agent.language.figures import calculate, trace
+from research_agent.language.figures.date_arithmetic import DateCalculation, calculate_dates
+from research_agent.language.figures.provenance import trace_dates
 from research_agent.language.text import one_line, shorten
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.types import Evidence
@@ -13,13 +15,18 @@ def calculator(
     assumptions: list[str] | None = None,
 ) -> Result:
     """Exact arithmetic: + - * / ^, brackets, sum, min, max, average, abs, round(x, digits), and numbers as written
-    (1,200, 15%, 3억 5천만). Every number must come from evidence, an earlier result, the question or a sentence in
+    (1,200, 15%, 3억 5천만). Dates too: `31 May 2027 - 90 days + 1 year`, or one date minus another.
+    Every number must come from evidence, an earlier result, the question or a sentence in
     `assumptions`. List in `evidence` the ids that you took the numbers from. `label` says in a few words
     what it works out. Cite the result like any evidence."""
-    calculation = calculate(expression)
+    calculation = calculate_dates(expression) or calculate(expression)
     named = [context.evidence[label] for label in evidence or [] if label in context.evidence]
     asked = "\n".join([*context.earlier_questions[-3:], context.question])
-    operands = trace(calculation, named or reversed(list(context.evidence.values())), asked, assumptions or [])
+    sources = named or reversed(list(context.evidence.values())), asked, assumptions or []
+    if isinstance(calculation, DateCalculation):
+        operands = trace_dates(calculation.figures, *sources)
+    else:
+        operands = trace(calculation, *sources)
     origins = "; ".join(f"{o.value} from {o.evidence or o.origin}" for o in operands if o.origin != "constant")
     label = shorten(one_line(label), 120)
     worked = Evidence.of_calculation(calculation.formula, calculation.result, operands=operands, label=label)

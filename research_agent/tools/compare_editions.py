@@ -1,26 +1,30 @@
+from dataclasses import replace
+from functools import partial
+
 from research_agent.answers.draft import Draft
-from research_agent.compare.editions import Clause, clauses, edits
-from research_agent.tools.base import Context, Gathered, Result, helper_of
-from research_agent.types import Claim, Evidence, Quote
+from research_agent.compare.differences import differences, figures_first
+from research_agent.compare.editions import clauses
+from research_agent.tools.base import Context, Gathered, Result, Tool
+from research_agent.types import Citation, Claim, Evidence, Quote
 from research_agent.verify.quotes import cite
 
 
-@helper_of("read_file")
+@partial(Tool, built_on="read_file")
 def compare_editions(context: Context, old: str, new: str) -> Result:
-    """Quote the sentences and rows that differ between two editions of a document."""
+    """What changed between two documents, given by path. The report lists every difference by itself."""
     library, gathered, words = context.library, Gathered(), context.words
-    sources = [context.files([each])[0].source for each in (old, new)]
-    passages = [gathered.add(library.store.passages_of(source)) for source in sources]
-    changes = edits(*(list(clauses(library.document(source))) for source in sources))
+    files = [context.files([each])[0] for each in (old, new)]
+    passages = [gathered.add(library.store.passages_of(file.source)) for file in files]
+    before, after = ((file, list(clauses(library.document(file.source)))) for file in files)
+    changes = figures_first(differences(*before, *after))
     claims = []
-    for edit in changes[: context.settings.max_claims]:
-        sides = [(clause, held) for clause, held in zip((edit.before, edit.after), passages, strict=True) if clause]
-        form = words["changed" if len(sides) == 2 else "removed" if edit.before else "added"]
+    for change in [each for each in changes if each.kind != "moved"][: context.settings.max_claims]:
+        sides = [(side, held) for side, held in zip((change.before, change.after), passages, strict=True) if side]
         if len(quotes := [quote for side in sides if (quote := _quote(*side))]) == len(sides):
-            claims.append(Claim(form.format(*(quote.quote for quote in quotes)), quotes))
-    gaps = [words["changes_shown"].format(len(claims), len(changes))] if len(claims) < len(changes) else []
-    return gathered.result(Draft(claims, gaps=gaps if changes else [words["no_changes"].format(old, new)]))
+            claims.append(Claim(words[change.kind].format(*(quote.quote for quote in quotes)), quotes))
+    draft = Draft(claims, gaps=[] if changes else [words["no_changes"].format(old, new)])
+    return replace(gathered.result(draft, text=f"{len(changes)} differences."), differences=changes)
 
 
-def _quote(clause: Clause, passages: list[Evidence]) -> Quote | None:
-    return next((Quote(each.id, clause.text) for each in passages if cite(each, clause.text)), None)
+def _quote(side: Citation, passages: list[Evidence]) -> Quote | None:
+    return next((Quote(each.id, side.quote) for each in passages if cite(each, side.quote)), None)

@@ -1,38 +1,74 @@
-import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 from research_agent.answers.draft import Conflict, Draft, Position
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.compare import amendments, scan, values
 from research_agent.compare.candidates import nearby
 from research_agent.compare.conflicts import topic_of
 from research_agent.compare.sides import Comparer
+from research_agent.language.tokens import terms
 from research_agent.library.readers import is_sheet
 from research_agent.tools.base import Context, Gathered, Result, helper_of
 
-_SHARE_OF_TIME = 0.7
+_LEAST_TERMS = 3  # fewer say nothing that could be contradicted
+_BATCH = 256
 
 
-@helper_of("search_documents")
+@helper_of("search_documents", is_long=True)
 def find_conflicts(context: Context) -> Result:
     """Set each sentence of each document against its closest ones in the others."""
-    library, gathered = context.library, Gathered()
-    deadline = time.monotonic() + _SHARE_OF_TIME * context.settings.tool_seconds
-    comparer, files = Comparer(library, context.settings, []), context.files()
+    library, gathered, words, is_over = context.library, Gathered(), context.words, context.timer()
+    files = {file.digest: file for file in context.files() if not is_sheet(file.source)}.values()
+    passages = [each for file in files for each in gathered.add(library.store.passages_of(file.source))]
+    statements = [s for each in passages for s in statements_of(each) if len(terms(s.core)) >= _LEAST_TERMS]
+    vectors, comparer = (
+        _embedded(statements, context, context.timer(share=0.5)),
+        Comparer(library, context.settings, []),
+    )
+    pairs = scan.suspects(statements[: len(vectors)], vectors, comparer.cases) if len(vectors) else []
+    pairs = [*_amended(statements, context), *pairs]
     conflicts: list[Conflict] = []
     placed: set[Statement] = set()
-    done = 0
-    for file in (file for file in files if not is_sheet(file.source)):
-        for anchor in (
-            s for passage in gathered.add(library.store.passages_of(file.source)) for s in statements_of(passage)
-        ):
-            if anchor in placed or time.monotonic() > deadline:
-                continue
-            sides = comparer.sides(anchor, gathered.add(nearby(anchor, library, context.sources).passages))
-            placed.update(each for side in sides for each in side.statements)
-            if len(sides) > 1:
-                positions = [Position(side.value, [s.claim().citations[0] for s in side.statements]) for side in sides]
-                conflicts.append(Conflict(topic_of(anchor, library), positions))
-        if time.monotonic() > deadline:
+    judged = 0
+    for anchor, other in pairs:
+        if is_over():
             break
-        done += 1
-    gaps = [context.words["compared"].format(done, len(files))] if done < len(files) else []
-    return gathered.result(Draft([], conflicts=conflicts, gaps=gaps + [context.words["no_conflict"]] * (not conflicts)))
+        context.progress("Comparing", judged := judged + 1, len(pairs))
+        if {anchor, other} & placed or not comparer.contradict(anchor, other):
+            continue
+        others = gathered.add(nearby(anchor, library, context.sources).passages)
+        if len(sides := comparer.sides(anchor, [other.evidence, *others])) > 1:
+            placed.update(each for side in sides for each in side.statements)
+            positions = [Position(side.value, [s.claim().citations[0] for s in side.statements]) for side in sides]
+            conflicts.append(Conflict(topic_of(anchor, library), positions))
+    coverage = words["compared"].format(len(vectors), len(statements), len(files), judged, len(pairs))
+    stop = is_over() or "max_seconds" if judged < len(pairs) or len(vectors) < len(statements) else ""
+    gaps = [words["no_conflict"]] * (not conflicts) + [coverage]
+    return replace(gathered.result(Draft([], conflicts=conflicts, gaps=gaps)), stop=stop)
+
+
+def _embedded(statements: list[Statement], context: Context, is_over: Callable[[], str]) -> np.ndarray:
+    """Of as many as there is time for."""
+    batches = []
+    for start in range(0, len(statements), _BATCH):
+        if is_over():
+            break
+        batches.append(context.library.searcher.vectors(list(map(values.said, statements[start : start + _BATCH]))))
+        context.progress("Reading", min(start + _BATCH, len(statements)), len(statements))
+    return np.concatenate(batches) if batches else np.empty((0, 0), np.float32)
+
+
+def _amended(statements: list[Statement], context: Context) -> list[tuple[Statement, Statement]]:
+    """An amendment may have none of its rule's words but the figure."""
+    profiles = context.library.profiles
+    amending = [each for each in statements if profiles.of(each.evidence.source).amends and each.figures]
+    return [
+        (rule, each)
+        for rule in statements
+        if rule.figures
+        for each in amending
+        if amendments.change(rule, each, profiles)
+    ]

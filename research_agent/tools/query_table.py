@@ -1,3 +1,4 @@
+from research_agent.grid import table as grid_table
 from research_agent.language.figures.notes import read_notes
 from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.store import StoredFile
@@ -16,12 +17,13 @@ _DESCRIBED = 10
 def query_table(context: Context, sql: str = "") -> Result:
     """Run one DuckDB SELECT over every row of CSV files and sheets. A table's name is its file's path in double
     quotes. With no sql, or only a path, it gives tables' columns and types. Cite a whole row of the result."""
-    catalog, sql = Catalog(context.library, context.files()), sql.strip()
+    made = [grid_table.typed(context.grid)] if context.grid else []
+    catalog, sql = Catalog(context.library, context.files(), made), sql.strip()
     language = language_of(context.question)
     named = [file for file in catalog.sheets if file.source == sql.strip("\"'")]
-    if named or not sql:
+    if named or not sql or sql.strip("\"'") in catalog.made:
         files = named or catalog.sheets
-        tables = [table for file in files[:_DESCRIBED] for table in catalog.tables_of(file)]
+        tables = [*made, *(table for file in files[:_DESCRIBED] for table in catalog.tables_of(file))]
         lines = [line for table in tables for line in (describe(table), *table.notes(table.columns, language))]
         if rest := files[_DESCRIBED:]:
             lines.append(f"{len(rest)} more files: {shorten(', '.join(file.source for file in rest[:60]), 1_500)}")

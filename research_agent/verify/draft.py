@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from research_agent.answers.draft import Conflict, Draft, Row, Section, Table
 from research_agent.answers.reading import NEAREST, NEAREST_CHARS
+from research_agent.answers.statements import statements_of
 from research_agent.language.figures import find_figures
 from research_agent.language.names import mentions
 from research_agent.language.text import language_of, one_line, squeeze
@@ -183,6 +184,7 @@ class DraftChecker:
                 list(verdict.citations),
                 verdict.reason,
                 about=about,
+                lines=_rows(verdict.citations, evidence) if cell and not self._review else [],
             )
         )
         self._found.quoted[label] = [item.id for item in evidence]
@@ -291,6 +293,15 @@ class DraftChecker:
             (value, self._facts(Claim(value, position.citations), value_of(conflict.topic))[0])
             for value, position in zip(values, conflict.positions, strict=True)
         ]
+
+
+def _rows(citations: Sequence[Citation], evidence: Sequence[Evidence]) -> list[str]:
+    """Each quoted row in words, if there are several and nothing else is quoted."""
+    rows = [
+        next((each.core for each in statements_of(item) if item.is_table and each.quote == cited.quote), "")
+        for cited, item in zip(citations, evidence, strict=True)
+    ]
+    return rows if len(rows) > 1 and all(rows) else []
 
 
 def _without_references(text: str) -> str:

@@ -34,7 +34,9 @@ en:
     archived: now archived
     draft: now a draft
     future: not yet in force
+  cell_states: {unsure: unsure, not_found: not found, unreadable: file unreadable, not_reached: not reached}
   counts:
+    cell: [1 cell changed, "{} cells changed"]
     finding_changed: [1 finding changed, "{} findings changed"]
     finding_new: [1 new finding, "{} new findings"]
     finding_lost: [1 finding lost its evidence, "{} findings lost their evidence"]
@@ -95,7 +97,9 @@ ko:
     archived: 현재 보관본
     draft: 현재 초안
     future: 아직 시행 전
+  cell_states: {unsure: 불확실, not_found: 찾지 못함, unreadable: 파일을 읽지 못함, not_reached: 미처리}
   counts:
+    cell: ["칸 변경 {}건", "칸 변경 {}건"]
     finding_changed: ["결과 변경 {}건", "결과 변경 {}건"]
     finding_new: ["새 결과 {}건", "새 결과 {}건"]
     finding_lost: ["근거가 사라진 결과 {}건", "근거가 사라진 결과 {}건"]

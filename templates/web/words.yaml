@@ -69,6 +69,7 @@ en:
     earlier: Earlier questions
     follow_up: Ask a follow-up
     how: Plan, steps and budget
+    excel: Download Excel
     word: Download Word
     html: Download HTML
     plan: Plan
@@ -186,6 +187,7 @@ ko:
     earlier: 이전 질문
     follow_up: 이어서 질문하기
     how: 계획, 진행 단계, 사용량
+    excel: Excel 내려받기
     word: Word 내려받기
     html: HTML 내려받기
     plan: 계획

@@ -75,7 +75,7 @@ def job_file(tmp_path):
     def write(*jobs, **top):
         usual = {"name": "refunds", "docs": "docs"}
         jobs = [
-            usual | ({} if "questions" in job else {"question": "What is the refund period?"}) | job
+            usual | ({} if {"questions", "columns"} & set(job) else {"question": "What is the refund period?"}) | job
             for job in jobs or [{}]
         ]
         (tmp_path / "jobs.part").write_text(yaml.safe_dump({"jobs": jobs, **top}, allow_unicode=True), "utf-8")

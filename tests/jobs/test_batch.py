@@ -217,3 +217,16 @@ def test_the_command_goes_on_after_ctrl_c(model, docs, job_file, start, until, s
     results = json.loads(printed[printed.index("[\n") :])
     assert [(result["name"], result["status"]) for result in results] == [("refunds", "new"), ("lost", "failed")]
     assert [messages(request)[-1].role for request in model.requests] == ["user", "tool", "tool"]
+
+
+def test_a_grid_job_lists_the_cells_that_changed(folder, job_file, batch, tmp_path):
+    rule = "# {} policy\n\nCustomers may request a refund within {} days of delivery.\n"
+    folder({"shop.md": rule.format("Shop", 30), "web.md": rule.format("Web", 14)})
+    path = job_file({"columns": [{"question": "How long do customers have to request a refund?", "heading": "Refund"}]})
+    batch(path)
+    folder({"web.md": rule.format("Web", 21)})
+    (result,) = batch(path)
+    page = (tmp_path / "reports" / "refunds" / "latest.md").read_text("utf-8")
+    assert result.summary == "1 cell changed, 1 file edited"
+    assert "**web.md**: Refund\n    - Before: 14 days" in page
+    assert len(list((tmp_path / "reports" / "refunds").glob("*.xlsx"))) == 2

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from research_agent.errors import ToolError
@@ -55,8 +55,7 @@ def trace(
     calculation: Calculation, evidence: Iterable[Evidence], question: str, assumptions: Sequence[str]
 ) -> tuple[Operand, ...]:
     """One operand for each different number, in order. Earlier evidence is preferred."""
-    stated = [_Place(Operand("", "assumption", quote=one_line(part)), find_figures(part)) for part in assumptions]
-    stated += [_Place(Operand("", "question", quote=part), find_figures(part)) for part in sentences(question)]
+    stated = _stated(question, assumptions)
     numbers = [number for number in calculation.numbers if not _is_structural(number)]
     found = [place for item in evidence for place in _places(item, numbers)]
     operands, missing, conversions = [], [], 0
@@ -77,6 +76,39 @@ def trace(
     if missing:
         raise _unsourced(missing)
     return tuple(dict.fromkeys(operands))
+
+
+def trace_dates(
+    figures: Sequence[Figure], evidence: Iterable[Evidence], question: str, assumptions: Sequence[str]
+) -> tuple[Operand, ...]:
+    """As `trace`, for dates and periods. One day needs no source: a term ends the day before its anniversary."""
+    stated = _stated(question, assumptions)
+    found = [
+        _Place(Operand("", "evidence", item.id, part), find_figures(item.result or part))
+        for item in evidence
+        for part in _parts(item)
+    ]
+    places = [*stated[: len(assumptions)], *found, *stated]
+    operands, missing = [], []
+    for figure in figures:
+        if figure.unit == "day" and figure.value == 1:
+            operands.append(Operand(figure.text, "constant"))
+        elif place := next((each for each in places if any(map(figure.same_as, each.figures))), None):
+            operands.append(replace(place.operand, value=figure.text))
+        else:
+            missing.append(figure.text)
+    if missing:
+        raise _unsourced(missing)
+    return tuple(dict.fromkeys(operands))
+
+
+def _stated(question: str, assumptions: Sequence[str]) -> list[_Place]:
+    assumed = [_Place(Operand("", "assumption", quote=one_line(part)), find_figures(part)) for part in assumptions]
+    return assumed + [_Place(Operand("", "question", quote=part), find_figures(part)) for part in sentences(question)]
+
+
+def _parts(evidence: Evidence) -> list[str]:
+    return evidence.text.splitlines() if evidence.is_table or evidence.result else sentences(evidence.text)
 
 
 def _without_constants(calculation: Calculation, places: Sequence[_Place]) -> tuple[Operand, ...]:
@@ -112,10 +144,9 @@ def _places(evidence: Evidence, numbers: Sequence[Number]) -> Iterator[_Place]:
         return
     notes = read_notes(f"{evidence.context}\n{evidence.text}")
     in_percent = read_notes(evidence.context).percent or "%" in evidence.columns
-    parts = evidence.text.splitlines() if evidence.is_table else sentences(evidence.text)
     places = [
         _Place(Operand("", "evidence", evidence.id, part), find_figures(part), notes.scales, in_percent=in_percent)
-        for part in parts
+        for part in _parts(evidence)
     ]
     held = [(sum(place.holding(number) is not None for number in numbers), place) for place in places]
     yield from (place for count, place in sorted(held, key=lambda pair: -pair[0]) if count)

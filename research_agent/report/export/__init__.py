@@ -1,11 +1,13 @@
-"""A saved report as one file to send: HTML or Word."""
+"""A saved report as one file to send: HTML, Word, Excel or CSV."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from research_agent.errors import UsageError
 from research_agent.report.export.html import as_html
+from research_agent.report.export.sheets import as_csv
 from research_agent.report.model import Report
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
@@ -13,6 +15,8 @@ from research_agent.settings import Settings
 MEDIA_TYPES = {
     "html": "text/html; charset=utf-8",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv; charset=utf-8",
 }
 
 
@@ -24,6 +28,12 @@ def exported(report: Report, folder: Path, to: str, settings: Settings) -> bytes
         from research_agent.report.export.word import as_docx
 
         return as_docx(report, folder)
+    if to == "xlsx":
+        from research_agent.report.export.workbook import as_xlsx
+
+        return as_xlsx(replace(report, report=str(folder / report.path.name)))
+    if to == "csv":
+        return as_csv(report)
     raise UsageError(f"Cannot export to {to!r}. Choose from: {', '.join(MEDIA_TYPES)}.")
 
 

@@ -80,6 +80,8 @@ class _Writer:
             self._cite(paragraph, passage)
         for section in report["sections"]:
             self._section(section)
+        for change in self._headed("differences"):
+            self._difference(change)
         for exhibit in report["exhibits"]:
             self._exhibit(exhibit)
         for conflict in self._headed("conflicts"):
@@ -122,8 +124,9 @@ class _Writer:
             _add(paragraph, f"{self._t['advice']}: ", "Strong")
         if claim["about"] and claim["about"].lower() != heading.lower():
             _add(paragraph, f"{claim['about']}: ", "Strong")
-        _add(paragraph, claim["text"])
-        self._cite(paragraph, claim)
+        for at, line in enumerate(claim["lines"] or [claim]):
+            _add(paragraph, "\n" * bool(at) + line["text"])
+            self._cite(paragraph, line)
         if claim["independent_sources"] > 1:
             _add(paragraph, f" ({self._t['agreeing'].format(claim['independent_sources'])})", "Aside")
         if claim["verdict"] == "doubtful":
@@ -150,6 +153,16 @@ class _Writer:
                     self._claim(paragraph, cell["claim"], section["heading"])
                 else:
                     _add(paragraph, self._t["missing"][cell["missing"]], "Aside").italic = True
+
+    def _difference(self, change: Json) -> None:
+        paragraph = self._paragraph(style="List Bullet")
+        _add(paragraph, change["label"], "Strong")
+        _add(paragraph, f" ({change['place']}):")
+        for mark, words in change["words"]:
+            _add(paragraph, " ")
+            run = _add(paragraph, words, "Strong" if mark == "new" else None)
+            run.font.strike, run.font.underline = mark == "gone", mark == "new"
+        self._cite(paragraph, change)
 
     def _table(self, columns: Sequence[str], shares: Sequence[float]) -> Any:
         table = self._document.add_table(0, len(columns), "Table Grid")

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 from research_agent.agent.budget import Budget
 from research_agent.agent.events import Decided, Event, Spent, Stopped
-from research_agent.agent.policies.extractive import arithmetic, briefing, comparison, quoting
+from research_agent.agent.policies.extractive import arithmetic, briefing, comparison, each, quoting
 from research_agent.agent.policies.extractive.answering import Answering
 from research_agent.agent.policies.extractive.follow_up import standalone
 from research_agent.agent.policies.extractive.procedure import Ask, Attempt, OneCall, Procedure, Results, ask
@@ -18,7 +18,7 @@ from research_agent.library.readers import is_sheet
 from research_agent.llm import Call, Message
 from research_agent.tools import Context
 
-_SEARCHES = ("search_documents", "find_answer", "find_term", "summarise")
+_SEARCHES = ("search_documents", "find_answer", "find_term", "summarise", "fill_grid", "find_conflicts")
 
 
 class ExtractivePolicy:
@@ -31,7 +31,7 @@ class ExtractivePolicy:
         if not turn.stop and any(seen.outcome == "failed" and seen.tool in _SEARCHES for seen in turn.results):
             return Stopped("search_failed")  # or it would pass for a lack of evidence
         procedure = self._procedure = self._procedure or self._choose(state)
-        if turn.stop and not procedure.draft(found).has_claims:
+        if turn.stop and not (turn.grid or turn.started.task or procedure.draft(found).has_claims):
             procedure = self._closing(state)
         elif turn.stop:
             return self._decided(state, [self._finish(procedure.draft(found))])
@@ -50,10 +50,13 @@ class ExtractivePolicy:
 
     def _choose(self, state: State) -> Procedure:
         question, context = self._question(state), self._context
+        if task := state.turn.started.task:
+            return OneCall(Ask(task.tool, task.arguments), [question], "")
         if exact := arithmetic.recognise(state) or quoting.recognise(question, context):
             return exact
         in_words = (
             comparison.recognise(question, context)
+            or each.recognise(question, context)
             or briefing.recognise(question, context)
             or Answering(question, context)
         )

@@ -67,14 +67,16 @@ class Procedure(Protocol):
 class OneCall:
     call: Ask
     plan: Sequence[str]
-    gap: str  # if it finds nothing
+    gap: str  # if it finds nothing; none for a call whose result is not claims
 
     def calls(self, found: Results) -> list[Ask]:
         return [self.call]
 
     def draft(self, found: Results) -> Draft:
         draft = found.draft(self.call)
-        return draft if draft.has_claims or draft.conflicts or draft.gaps else Draft([], gaps=[self.gap])
+        return (
+            draft if draft.has_claims or draft.conflicts or draft.gaps or not self.gap else Draft([], gaps=[self.gap])
+        )
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Asks each of some questions of every document."""

@@ -1,0 +1,51 @@
+"""A cell's short value. It is always the clause's own words, and is left out where the clause has several."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+
+from research_agent.grid.reading import Found
+from research_agent.language.figures import Figure, find_figures
+from research_agent.language.figures.units import DURATIONS
+from research_agent.language.text import one_line
+from research_agent.report.model import GridCell, ValueType
+
+_LONGEST = 60  # characters
+
+
+def cell_of(found: Found, kind: ValueType) -> GridCell:
+    cell, chosen = GridCell(found.state, citations=found.citations), one_line(found.value or "").strip(" ,;:.")
+    if found.state != "answered" or kind == "yes_no":
+        return replace(cell, value=found.yes_no)
+    among = find_figures(found.said)
+    if chosen:
+        start = found.said.find(chosen)
+        among = [each for each in among if start >= 0 and each.start < start + len(chosen) and start < each.end]
+    fitting = [each for each in among if _fits(each, kind, chosen)]
+    if fitting and all(each.same_as(fitting[0]) for each in fitting):
+        return _typed(replace(cell, value=fitting[0].text), fitting[0])
+    return replace(cell, value=chosen) if kind in ("text", "name") and 0 < len(chosen) <= _LONGEST else cell
+
+
+def _fits(figure: Figure, kind: ValueType, chosen: str) -> bool:
+    match kind:
+        case "date":
+            return figure.unit == "date"
+        case "period":
+            return figure.unit in DURATIONS
+        case "amount":
+            return figure.unit not in ("date", "time", "calendar_year") and bool(figure.unit or figure.noun or chosen)
+    return kind == "text" and bool(figure.unit) and 2 * len(figure.text) > len(chosen) > 0
+
+
+def _typed(cell: GridCell, figure: Figure) -> GridCell:
+    if not figure.dates:
+        # In a table a number's scale or sign may be given elsewhere, so it stays text.
+        is_plain = figure.unit not in ("time", "calendar_year") and not (figure.bracketed or cell.citations[0].columns)
+        return replace(cell, number=float(figure.value), unit=figure.unit) if is_plain else cell
+    if len(figure.dates) == 1:  # 03/04/2025 has two readings
+        with suppress(ValueError):  # no day, or no year
+            return replace(cell, date=date(*figure.dates[0]).isoformat())
+    return cell

@@ -1,0 +1,161 @@
+"""A report's grid, tables and query results as rows of cells, for a workbook or a CSV file."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from research_agent.errors import UsageError
+from research_agent.language.figures.cells import read_amount
+from research_agent.report import grids
+from research_agent.report.model import Grid, GridCell, Report
+from research_agent.report.view import Json, References, link_to, view
+from research_agent.sandbox import OWN_FILE_MARK
+from research_agent.types import Citation, TableRow
+
+# Only for sorting: no calculation uses these.
+_DAYS = {"year": 365.25, "month": 30.4375, "week": 7, "day": 1, "business_day": 1.4, "hour": 1 / 24, "minute": 1 / 1440}
+_NOTE_CHARS = 1_500
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    sorts_as: date | float | None = None
+    unit: str = ""  # "period" where `sorts_as` is its length in days
+    state: str = ""
+    note: str = ""
+    link: str | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    headings: list[str]
+    rows: list[list[Cell]]
+    widths: list[int] = field(default_factory=list)  # in characters
+
+
+def sheets(report: Report) -> list[Sheet]:
+    data = view(report)
+    t, tables = data["t"], [each for each in data["sections"] if each["kind"] == "table" and each["claims"]]
+    found = [
+        *(_of_grid(report.grid, report, t) if report.grid else ()),
+        *(_of_table(table, report, t) for table in tables),
+        *_of_queries(report, t),
+        *([_of_differences(data["differences"], t)] if report.differences else ()),
+    ]
+    if not found:
+        raise UsageError("This report has no grid, table or query result. Export it to html or docx instead.")
+    about = [report.question, *([grids.counts(report.grid, t), *t["grid"]["legend"]] if report.grid else [])]
+    about += [*data["gaps"], *(f"{each.source}: {each.reason}" for each in report.unread), *data["notes"]]
+    return [*found, Sheet(t["sheets"]["about"], [t["about"]], [[Cell(line)] for line in about], [120])]
+
+
+def as_csv(report: Report) -> bytes:
+    """One table: a grid gives a line for each cell. The byte order mark tells Excel the encoding."""
+    sheet = sheets(report)[1 if report.grid else 0]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, sheet.headings))
+    writer.writerows([_inert(cell.text) for cell in row] for row in sheet.rows)
+    writer.writerow([OWN_FILE_MARK])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    is_risky = text.lstrip().startswith(("=", "+", "-", "@", "＝")) and read_amount(text) is None
+    return f"'{text}" if is_risky else text
+
+
+def _of_grid(grid: Grid, report: Report, t: Json) -> Iterator[Sheet]:
+    words, states = t["sheets"], t["grid"]["states"]
+
+    def source(citations: list[Citation]) -> Cell:
+        return Cell(citations[0].locator or words["open"], link=link_to(citations[0], report)) if citations else Cell()
+
+    headings = [words["document"], words["subject"], *(name for h in grid.headings for name in (h, words["source"]))]
+    rows = [
+        [Cell(grids.row_name(row)), Cell(row.subject)]
+        + [each for cell in row.cells for each in (_value(cell, states), source(cell.citations))]
+        for row in grid.rows
+    ]
+    yield Sheet(t["grid"]["heading"], headings, rows, [36, 20, *[36, 11] * len(grid.columns)])
+    lines = [
+        [
+            *(Cell(cited[0].source or "" if cited else row.source), Cell(question)),
+            *(Cell(states[cell.state], state=cell.state), Cell(cell.value or "")),
+            *(Cell(cited[0].quote if cited else ""), source(cited)),
+        ]
+        for row in grid.rows
+        for question, cell in zip(grid.columns, row.cells, strict=True)
+        for cited in [[each] for each in cell.citations] or [[]]
+    ]
+    names = [words[name] for name in ("document", "question", "state", "value", "clause", "source")]
+    yield Sheet(words["clauses"], names, lines, [36, 30, 12, 20, 100, 14])
+
+
+def _value(cell: GridCell, states: dict[str, str]) -> Cell:
+    note = _note(cell.citations)
+    if cell.state != "answered":
+        return Cell(": ".join(filter(None, [states[cell.state], grids.shown(cell, 120)])), state=cell.state, note=note)
+    if cell.date:
+        return Cell(cell.date, date.fromisoformat(cell.date), note=note)
+    if cell.number is not None and cell.unit in _DAYS:
+        return Cell(grids.shown(cell), cell.number * _DAYS[cell.unit], "period", note=note)
+    return Cell(grids.shown(cell), cell.number, cell.unit, note=note)
+
+
+def _note(citations: list[Citation]) -> str:
+    return "\n\n".join(f"“{each.quote}” ({each.locator or each.source})" for each in citations)[:_NOTE_CHARS]
+
+
+def _of_table(table: Json, report: Report, t: Json) -> Sheet:
+    cited = References(report).citations
+
+    def placed(cell: Json) -> Cell:
+        if not (claim := cell["claim"]):
+            return Cell(t["missing"][cell["missing"]], state="not_found")
+        doubt = f" ({t['doubtful']})" if claim["verdict"] == "doubtful" else ""
+        note = _note([cited[number - 1] for number in claim["refs"]])
+        return _figure("\n".join(line["text"] for line in claim["lines"]) or claim["text"] + doubt, note)
+
+    rows = [[Cell(row["subject"]), *map(placed, row["cells"])] for row in table["rows"]]
+    widths = [28, *[50] * len(table["columns"])]
+    return Sheet(table["heading"] or t["findings"], [t["sheets"]["subject"], *table["columns"]], rows, widths)
+
+
+def _of_queries(report: Report, t: Json) -> Iterator[Sheet]:
+    """The rows that the report quotes from each query."""
+    results: dict[tuple[str | None, str], list[str]] = {}
+    for _, cited in report.citations():
+        if cited.kind == "query" and cited.columns:
+            results.setdefault((cited.locator, cited.columns), []).extend(cited.quote.splitlines())
+    for (_, columns), lines in results.items():
+        names = TableRow(columns).cells
+        rows = [cells for line in dict.fromkeys(lines) if len(cells := TableRow(line).cells) == len(names)]
+        yield Sheet(
+            t["kinds"]["query"].capitalize(), names, [list(map(_figure, row)) for row in rows], [24] * len(names)
+        )
+
+
+def _of_differences(differences: list[Json], t: Json) -> Sheet:
+    rows = [
+        [Cell(each["label"]), Cell(each["place"])]
+        + [Cell(each[side]["quote"] if each[side] else "") for side in ("before", "after")]
+        for each in differences
+    ]
+    names = [t["sheets"][name] for name in ("change", "source", "before", "after")]
+    return Sheet(t["differences"], names, rows, [16, 36, 70, 70])
+
+
+def _figure(text: str, note: str = "") -> Cell:
+    """A code such as 00417, or a number too long for a spreadsheet, stays text."""
+    amount = None if text[:2].isdigit() and text[0] == "0" else read_amount(text)
+    if amount is None or len(amount.value.as_tuple().digits) > 15:
+        return Cell(text, note=note)
+    return Cell(text, float(amount.value), amount.unit, note=note)
