@@ -9,6 +9,7 @@ from benchmarks import datasets, outcomes, processes
 from benchmarks.outcomes import Question
 from benchmarks.reporting import parser, show, work_folder
 from research_agent import Workspace
+from research_agent.answers import local_reader
 from research_agent.grid import reading
 
 _COPIES = 10
@@ -45,9 +46,10 @@ def accuracy(data: Path, work: Path, label: str = "", parts: tuple[str, ...] = (
 
 
 def sweep(data: Path, work: Path) -> None:
-    for caution in (0, 0.3, 0.6, 0.9, 1.2):
-        with mock.patch.object(reading, "CAUTION", caution):
-            accuracy(data, work, f"caution {caution}, ", ("development",))
+    for odds in (0.3, 0.6, 0.75, 0.9):
+        # The method's number is part of a stored cell's key.
+        with mock.patch.object(local_reader, "CELL_ANSWERED_FROM", odds), mock.patch.object(reading, "_METHOD", odds):
+            accuracy(data, work, f"from {odds}, ", ("development",))
 
 
 def speed(data: Path, work: Path, copies: int) -> float:

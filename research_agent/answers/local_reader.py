@@ -31,7 +31,10 @@ WEIGHTS_FILE = Path(__file__).with_name("reader_weights.json")
 MOST_CHOSEN = 3
 _LEAST_SHARE = 0.02  # of the best statement's odds, for another to be shown beside it
 _LEADING_PASSAGES = 3  # a language is read only if search puts it among these
-_WIDER_FOR_EVERY = 3
+_WIDER_FOR_EVERY, _NARROWER_FOR_CELLS = 3, 2 / 3
+# A document is often silent on a grid's column, and its nearest clause then looks like an answer. So a cell needs more
+# log odds than a question does. `python -m benchmarks.grid --only sweep` shows what each value gains and loses.
+CELL_ANSWERED_FROM, _CELL_UNSURE_FROM = 0.75, -0.2
 _SHORT_QUESTION = 25  # words
 _STATES, _NOTHING = ("answered", "unsure", "not_found"), Reading("not_found")
 _AS_GOOD, _AS_WORDED = 2.0, 0.75
@@ -88,16 +91,16 @@ class Ranking:
 
 
 class LocalReader:
-    """A `light` one uses only the reranker, which search has loaded. `caution` is taken off an answer's odds."""
+    """A `light` one uses only the reranker, which search has already loaded. One `for_cells` reads for a grid."""
 
-    def __init__(self, library: Library, settings: Settings, *, light: bool = False, caution: float = 0) -> None:
-        self._library, self._settings, self._caution = library, settings, caution
+    def __init__(self, library: Library, settings: Settings, *, light: bool = False, for_cells: bool = False) -> None:
+        self._library, self._settings, self._for_cells = library, settings, for_cells
         # Whoever names a reranker gets that alone, and no further download.
         self._light = light or bool(settings.rerank_model)
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
         readings = {
-            models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every, self._caution)
+            models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every, self._for_cells)
             for models, found in self.candidates(question, passages, every=every).items()
         }
         # Of two readings that get as far, the one in the question's own language is the more useful.
@@ -113,7 +116,7 @@ class LocalReader:
             models = "multilingual" if is_cjk(passage.text) else self.models_for(question)
             if place < _LEADING_PASSAGES or models in groups:
                 groups.setdefault(models, []).append(passage)
-        widen = _WIDER_FOR_EVERY if every else 1
+        widen = _WIDER_FOR_EVERY if every else _NARROWER_FOR_CELLS if self._for_cells else 1
         found = {
             models: signals.candidates(question, group, self._library, self._settings, models, widen)
             for models, group in groups.items()
@@ -140,10 +143,12 @@ def _loaded(device: str, folder: Path) -> bool:
     return True
 
 
-def decided(ranking: Ranking, weights: Weights, every: bool = False, caution: float = 0) -> Reading:
+def decided(ranking: Ranking, weights: Weights, every: bool = False, is_a_cell: bool = False) -> Reading:
     statements, summary = ranking.found.statements, ranking.summary()
     right, near = weighed(weights.right, summary) - weights.answered_from, weighed(weights.near, summary)
-    if right >= caution and near >= weights.on_topic_from:
+    if is_a_cell and right < _CELL_UNSURE_FROM:
+        return _NOTHING
+    if right >= CELL_ANSWERED_FROM * is_a_cell and near >= weights.on_topic_from:
         chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
         return Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
     return Reading("unsure", _closest(statements)) if near >= weights.near_from else _NOTHING

@@ -52,7 +52,7 @@ class Candidates:
 
 
 def candidates(
-    question: str, passages: Sequence[Evidence], library: Library, settings: Settings, models: Models, widen: int = 1
+    question: str, passages: Sequence[Evidence], library: Library, settings: Settings, models: Models, widen: float = 1
 ) -> Candidates:
     """`widen` multiplies how many statements each model reads."""
     profiles, english = library.profiles, models == "english"
@@ -61,7 +61,7 @@ def candidates(
     unnamed = without_names(question, parties)
     found = _by_search(unnamed, passages, library)
     rough = 2 * found.signals["search"] + 2 * found.signals["words"]
-    found = found.best(rough, widen * (_EMBEDDED if english else _JUDGED))
+    found = found.best(rough, round(widen * (_EMBEDDED if english else _JUDGED)))
     if not found.statements:
         return found
     if not english:
@@ -70,11 +70,11 @@ def candidates(
     embedder = encoders.embedder(encoders.EMBEDDERS[False], settings)
     texts = [without_names(as_read(each, profiles), parties) for each in found.statements]
     found.signals["cosine"] = (embedder.embed(texts, "document") @ embedder.embed([unnamed], "query")[0]).astype(float)
-    found = found.best(_rough(found), widen * _JUDGED_IN_ENGLISH)
+    found = found.best(_rough(found), round(widen * _JUDGED_IN_ENGLISH))
     pairs = [(question, as_read(each, profiles)) for each in found.statements]
     found.signals["judge"] = encoders.cross_encoder(JUDGE, settings).logits(pairs)[:, -1].astype(float)
     found = found.best(_rough(found) + found.signals["judge"], len(pairs))
-    _add_spans(question, found, encoders.span_model(SPAN_MODEL, settings))
+    _add_spans(question, found, encoders.span_model(SPAN_MODEL, settings), int(min(widen, 1) * _SPAN_PASSAGES))
     return found
 
 
@@ -111,9 +111,9 @@ def as_read(statement: Statement, profiles: Profiles) -> str:
     return f"{setting}: {text}" if setting else text
 
 
-def _add_spans(question: str, found: Candidates, model: encoders.Encoder) -> None:
+def _add_spans(question: str, found: Candidates, model: encoders.Encoder, most_passages: int) -> None:
     """`span` is the score of a statement's best answer span, and `margin` its lead over "no answer"."""
-    passages = list(dict.fromkeys(each.evidence for each in found.statements))[:_SPAN_PASSAGES]
+    passages = list(dict.fromkeys(each.evidence for each in found.statements))[:most_passages]
     texts = [
         "\n".join([passage.context, *[each.text for each in found.statements if each.evidence == passage][:6]])
         if passage.is_table

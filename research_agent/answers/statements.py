@@ -19,6 +19,7 @@ _CLAUSE_END = re.compile(r"[;,]\s+|\s+")
 _NOT_PROSE = re.compile(r"[<\[][^>\]]*(?:[>\]]|$)|[\W\d]")  # a statute's revision notes
 _BIBLIOGRAPHY = re.compile(r"(?:\[\d+\] )?[A-Z][\w'’-]+, [A-Z]\.[^()]{0,200}\((?:19|20)\d\d[a-z]?\)")
 _FIRST_MARK = re.compile(r"\(?[1a가i][.)]\s|[^\w(①-⑳]")
+_JOINING = ("of", "and", "or", "for", "to", "on", "in", "by", "the", "&")
 
 Span = tuple[int, int]
 
@@ -146,14 +147,17 @@ def _listed(lead: str, items: list[str], *, goes_on: bool = False) -> str:
 
 
 def _sentences(evidence: Evidence, line: str, lead_in: str) -> Iterator[Statement]:
-    """Each with the sentence that it refers back to, and the exception that follows it."""
+    """Each with its caption or the sentence that it refers back to, and the exception that follows it."""
     spans = [piece for start, end in sentence_spans(line) for piece in _pieces(line, start, end)]
     for index, (start, end) in enumerate(spans):
         core, first, last = line[start:end], start, end
         is_scrap = len(_NOT_PROSE.sub("", core)) < 4 or (len(core.split()) < 3 and core.isascii() and ":" not in core)
         if core.endswith(("?", "？")) or (is_scrap and not lead_in and not core.endswith(":")):
             continue
-        if index and refers_back(core) and end - spans[index - 1][0] <= MAX_CHARS:
+        if _is_a_caption(core) and index + 1 < len(spans):
+            continue
+        leans_back = index and (refers_back(core) or _is_a_caption(line[slice(*spans[index - 1])]))
+        if leans_back and end - spans[index - 1][0] <= MAX_CHARS:
             first = spans[index - 1][0]
         for after, until in spans[index + 1 : index + 2]:
             if qualifies(line[after:until]) and until - first <= MAX_CHARS:
@@ -162,6 +166,14 @@ def _sentences(evidence: Evidence, line: str, lead_in: str) -> Iterator[Statemen
         yield Statement(
             evidence, line[first:last], shorten(one_line(f"{lead_in} {text}"), 2 * MAX_CHARS), core, lead_in
         )
+
+
+def _is_a_caption(sentence: str) -> bool:
+    """A clause's own heading, on its first line: "9.2 Limitation of Liability." It says nothing alone."""
+    words = re.sub(r"^[\d.]+ ", "", sentence)
+    most = 3 if words.isupper() else 7
+    is_titled = all(word[0].isupper() or word in _JOINING for word in words.split()) and words[:1].isupper()
+    return is_titled and len(words.split()) <= most and bool(re.fullmatch(r"[A-Za-z ,;&/'’-]+[A-Za-z]{2}\.", words))
 
 
 def _pieces(line: str, start: int, end: int) -> Iterator[Span]:

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from research_agent.answers import scope
 from research_agent.answers.llm_reader import AskModel, LlmReader
 from research_agent.answers.local_reader import WEIGHTS_FILE, LocalReader
-from research_agent.answers.reading import Reader, Reading, excerpt
+from research_agent.answers.reading import Reader, Reading
 from research_agent.answers.statements import Statement, continued
 from research_agent.compare import amendments
 from research_agent.compare.candidates import nearby
@@ -24,11 +24,8 @@ from research_agent.settings import Settings
 from research_agent.types import Citation, Evidence, Passage, Quote, YesNo
 from research_agent.verify.quotes import cite
 
-# A document is often silent on a column, and its nearest clause then looks like an answer. So a cell needs these log
-# odds more than a question does. `python -m benchmarks.grid --only sweep` shows what each value gains and loses.
-CAUTION = 0.9
 PROMPT_CHARS = 4_200
-_METHOD = 1  # raised when a change here should make stored cells be read again
+_METHOD = 1  # raised when a change to reading should make stored cells be read again
 
 Files = tuple[StoredFile, ...]  # a document, then its amendments
 
@@ -64,12 +61,11 @@ class CellReader:
         self._reader: Reader = (
             LlmReader(ask, library.profiles, settings, room=PROMPT_CHARS)
             if ask
-            else LocalReader(library, settings, caution=CAUTION)
+            else LocalReader(library, settings, for_cells=True)
         )
         self._uses_llm, (done, total) = bool(ask), library.vector_progress()
         self._identity = [
             _METHOD,
-            CAUTION,
             model if ask else WEIGHTS_FILE.read_text(),
             settings.rerank_model,
             done == total,
@@ -86,7 +82,7 @@ class CellReader:
         found = [passages.add(each) for each in self._library.searcher.search(query, scope.PASSAGES, sources)]
         reading = self._reader.read(query if self._uses_llm else column.asked, found)
         if reading.state != "answered":
-            return Found(reading.state, passages.cite([excerpt(each) for each in reading.chosen]))
+            return Found(reading.state, passages.cite([Quote(each.evidence.id, each.quote) for each in reading.chosen]))
         chosen = [self._whole(each, passages) for each in reading.chosen]
         if len(files) > 1:
             reading, chosen = self._as_amended(reading, chosen, sources, passages)
