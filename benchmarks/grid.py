@@ -46,7 +46,7 @@ def accuracy(data: Path, work: Path, label: str = "", parts: tuple[str, ...] = (
 
 
 def sweep(data: Path, work: Path) -> None:
-    for odds in (0.3, 0.6, 0.75, 0.9):
+    for odds in (0.6, 0.75, 0.9, 1.05):
         # The method's number is part of a stored cell's key.
         with mock.patch.object(local_reader, "CELL_ANSWERED_FROM", odds), mock.patch.object(reading, "_METHOD", odds):
             accuracy(data, work, f"from {odds}, ", ("development",))

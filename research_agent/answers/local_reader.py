@@ -34,7 +34,7 @@ _LEADING_PASSAGES = 3  # a language is read only if search puts it among these
 _WIDER_FOR_EVERY, _NARROWER_FOR_CELLS = 3, 2 / 3
 # A document is often silent on a grid's column, and its nearest clause then looks like an answer. So a cell needs more
 # log odds than a question does. `python -m benchmarks.grid --only sweep` shows what each value gains and loses.
-CELL_ANSWERED_FROM, _CELL_UNSURE_FROM = 0.75, -0.2
+CELL_ANSWERED_FROM, _CELL_UNSURE_FROM = 0.9, -0.2
 _SHORT_QUESTION = 25  # words
 _STATES, _NOTHING = ("answered", "unsure", "not_found"), Reading("not_found")
 _AS_GOOD, _AS_WORDED = 2.0, 0.75
