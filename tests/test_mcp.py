@@ -60,6 +60,7 @@ async def test_over_stdio_a_client_lists_searches_verifies_and_gets_a_report(doc
     assert set(tools) == {
         *("search_documents", "lookup", "read_file", "list_documents", "query_table", "find_themes"),
         *("calculator", "word_count", "finish", "list_corpora", "verify_claim", "research", "find_answer"),
+        "ask_each",
     }
     assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"finish", "research"}
     for tool in (tool for tool in BUILT_IN if tool.name in tools):
@@ -133,3 +134,11 @@ async def test_bad_calls_are_explained(ws, docs, out, tmp_path):
             ("research", {"question": " "}, "The question is empty"),
         ]:
             assert cause in await said(client, tool, fails=True, **arguments)
+
+
+async def test_an_assistant_asks_every_document_and_counts_the_rows(ws, docs, out):
+    async with Client(make_server(ws, out, str(docs))) as client:
+        listing = await said(client, "ask_each", questions=["How long is the refund period?"])
+        counted = await said(client, "query_table", sql="SELECT COUNT(*) AS documents FROM grid")
+    assert "30 days" in next(line for line in listing.splitlines() if line.startswith("refunds.txt"))
+    assert counted.splitlines()[-1] == "2"

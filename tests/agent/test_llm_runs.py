@@ -262,3 +262,18 @@ def test_a_plan_may_propose_times_and_days_and_shows_its_assumptions(ask, folder
         report = ask(server, "Plan the trip, please.")
     assert (report["rejected"], report["sections"][1]["heading"]) == ([], "Day 2 (16 May)")
     assert report["calculations"][0]["inputs"][1]["assumption"] == assumed
+
+
+def test_a_deadline_worked_out_from_a_date_and_a_period_is_a_checked_claim(ask, folder):
+    folder({"lease.md": "The lease ends on 31 March 2028. Notice must be given 60 days before it ends."})
+    script = [
+        calls(("read_file", {"path": "lease.md"})),
+        calls(("calculator", {"expression": "31 March 2028 - 60 days", "label": "Notice is due by"})),
+        finish(claim("Notice is due by 31 January 2028.", "E2", "31 January 2028")),
+    ]
+    with Provider(script) as server:
+        report = ask(server, "When must we give notice?")
+    assert [(each["text"], each["verdict"]) for each in report["claims"]] == [
+        ("Notice is due by 31 January 2028.", "supported")
+    ]
+    assert [given["citation"]["source"] for given in report["calculations"][0]["inputs"]] == ["lease.md"] * 2

@@ -88,3 +88,9 @@ def test_which_one_applies_builds_on_the_last_question(research):
 def test_a_documents_name_is_not_mistaken_for_the_words_that_ask(research, name):
     files = {f"{name}.md": "제2조(요금) 요금은 월 3만 원이다.", "복무규정.md": "제2조(근무) 근무는 9시에 시작한다."}
     assert texts(research(files, f"{name} 제2조 내용을 보여 주세요")) == ["요금은 월 3만 원이다."]
+
+
+def test_a_clauses_caption_is_never_the_whole_answer(research):
+    clause = "9.2 Limitation of Liability. Neither party owes the other more than the fees of one year."
+    report = research({"terms.txt": f"9.1 Notices. Notices go by post.\n\n{clause}"}, "What is the limitation of liability?")
+    assert "more than the fees of one year" in report["claims"][0]["text"]

@@ -104,7 +104,7 @@ def test_bad_input_and_failures_are_explained(serve, folder):
     run = site.ask("What is the refund period?")
     site.settled(run)
     assert site.get(f"{run}/sources/0").status_code == 404
-    assert alert(site.get(f"{run}/export/pdf")) == (400, "Cannot export to 'pdf'. Choose from: html, docx.")
+    assert alert(site.get(f"{run}/export/pdf")) == (400, "Cannot export to 'pdf'. Choose from: html, docx, xlsx, csv.")
 
 
 def test_runs_made_elsewhere_are_listed_and_an_interrupted_one_says_how_to_resume(serve, folder, out):

@@ -1,0 +1,26 @@
+import pytest
+
+pytestmark = pytest.mark.slow
+
+HANDBOOK = {
+    "travel.md": "# Travel\n\nStaff may claim up to $60 a day for meals.\n\nTrain tickets are booked by the office.\n",
+    "expenses.md": "# Expenses\n\nReceipts are due within 30 days.\n\nThe most that staff may claim for meals is $45 a day.\n",
+    "parking.md": "# Parking\n\nA parking permit costs $15 a month.\n\nReceipts are due within 30 days.\n",
+}
+
+
+def test_a_reworded_contradiction_is_found_and_other_figures_are_none(ws, folder, out):
+    (conflict,) = ws.conflicts(docs=folder(HANDBOOK), out=out).conflicts
+    sides = {(side.value, side.citations[0].source) for side in conflict.positions}
+    assert sides == {("$60", "travel.md"), ("$45", "expenses.md")}
+
+
+def test_a_scan_that_finds_nothing_says_what_it_covered(ws, folder, out):
+    report = ws.conflicts(docs=folder(HANDBOOK), sources=["travel.md", "parking.md"], out=out)
+    assert report.conflicts == []
+    assert "4 of 4 sentences" in report.gaps[-1]
+
+
+def test_asking_where_documents_contradict_runs_the_scan(ws, folder, out):
+    report = ws.research("Where do our documents contradict each other?", docs=folder(HANDBOOK), out=out)
+    assert len(report.conflicts) == 1
