@@ -20,19 +20,35 @@ PLANTED = {
     "Effective Meetings.md": "Beer and wine may never be brought into the office.",
     "Employee Privacy.md": "You keep building up vacation and sick days while you are on new parent leave.",
 }
+# Written afterwards, and not used to choose any threshold.
+HELD_OUT = {
+    "Welcome to Clef.md": "When a close relative dies, you get up to ten days of paid bereavement leave.",
+    "Budgeting.md": "Staff who opt out of our medical cover receive an allowance of $100 a month.",
+    "Holiday List.md": "Sick leave is capped at 9 days.",
+    "One on Ones.md": "You do not need your manager's sign-off to work remotely for a long stretch.",
+    "Hack Weeks.md": "The company covers co-working desks up to $30 a day.",
+    "Working Remotely.md": "Clef provides no disability insurance to its staff.",
+    "Sharing Files.md": "Stock options vest over a period of 3 years.",
+    "Interview Process.md": "A referred candidate must be hired within 60 days of the referral.",
+    "Effective Meetings.md": "Clef will never search company property without warning.",
+    "Employee Privacy.md": "Dental and vision cover is not offered to dependents.",
+}
 
 
 def planted(data: Path, work: Path) -> None:
-    docs = shutil.copytree(
-        data / "office_en" / "docs", work / "planted", copy_function=shutil.copyfile, dirs_exist_ok=True
-    )
-    for name, sentence in PLANTED.items():
+    for part, plants in (("development", PLANTED), ("held out", HELD_OUT)):
+        _found(data, work, part, plants)
+
+
+def _found(data: Path, work: Path, part: str, plants: dict[str, str]) -> None:
+    docs = shutil.copytree(data / "office_en" / "docs", work / part, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    for name, sentence in plants.items():
         datasets.write_settled(docs / name, f"{(docs / name).read_text('utf-8')}\n\n## Other points\n\n{sentence}\n")
     with Workspace(work / "home") as ws:
         conflicts = ws.conflicts(docs=docs, out=work / "reports").conflicts
     quoted = [" ".join(cited.quote for side in each.positions for cited in side.citations) for each in conflicts]
-    show("Planted contradictions found, of 10", sum(any(s in q for q in quoted) for s in PLANTED.values()), least=8)
-    show("Other conflicts shown", sum(not any(s in q for s in PLANTED.values()) for q in quoted), most=3)
+    show(f"{part}: found, of 10", sum(any(s in q for q in quoted) for s in plants.values()), least=8)
+    show(f"{part}: other conflicts shown", sum(not any(s in q for s in plants.values()) for q in quoted), most=3)
 
 
 def speed(data: Path, work: Path) -> None:

@@ -11,7 +11,9 @@ from research_agent.language.names import CODE, mentions, periods, proper_names
 from research_agent.library.profiles import Profiles
 
 _PAST = re.compile(f"{english.PAST}|{korean.PAST}")
-_ACTOR = re.compile(r"^(?!The |This |It |There |A )([A-Z][a-z]+) (?:[a-z]+s|will|shall|may)\b")
+_ACTOR = re.compile(
+    r"^(?!The |This |It |There |A |(?:Every|Any|Some|No)(?:one|body|thing) )([A-Z][a-z]+) (?:[a-z]+s|will|shall|may)\b"
+)
 _POSSESSOR = re.compile(r"^([가-힣]{2,})(?:의|에게는) ")
 _ABOUT_ITS_DOCUMENT = re.compile(
     r"(?:(?:effective )?date|version|status|author|from|to|sent|subject|일시|[시발]행일|작성[일자]|참석|장소)\s*:"

@@ -19,7 +19,7 @@ from research_agent.settings import Settings
 from research_agent.verify.entailment import Entailment, Odds
 
 # Log odds. The model leans to entailment between sentences that share words, and to contradiction between any others.
-_FOLLOWS, _DENIES = 2.0, 4.0
+_FOLLOWS, _DENIES, _PLAINLY_DENIES = 2.0, 4.0, 5.0
 _LONGEST = 600  # characters; it overlooks a difference in more
 _FEW_WORDS = 3
 
@@ -38,10 +38,11 @@ UNRELATED = Relation("unrelated")
 
 class Judge:
     def __init__(self, settings: Settings) -> None:
-        self._entailment = Entailment(settings, large=False)
+        self._entailment, self._large = Entailment(settings, large=False), Entailment(settings, large=True)
         self._has_warned = False
 
-    def relation(self, anchor: Statement, other: Statement) -> Relation:
+    def relation(self, anchor: Statement, other: Statement, *, closely: bool = False) -> Relation:
+        """`closely` is for a scan. The large model then has the last word, and sees through more rewording."""
         ours, theirs = values.said(anchor), values.said(other)
         if squeeze(ours) == squeeze(theirs):
             return Relation("agree")
@@ -55,7 +56,12 @@ class Judge:
             return UNRELATED
         try:
             if differing:
-                return found if self._is_the_same(ours, restated) else UNRELATED
+                holds = (
+                    self._differ_in_figures(ours, theirs, restated) if closely else self._is_the_same(ours, restated)
+                )
+                return found if holds else UNRELATED
+            if closely and self._denies(ours, theirs):
+                return Relation("contradict", anchor.core, other.core)
             return self._in_words(anchor, other, restated)
         except ResearchError as error:
             if not self._has_warned:
@@ -63,12 +69,26 @@ class Judge:
             self._has_warned = True
             return UNRELATED
 
-    def _is_the_same(self, one: str, other: str) -> bool:
+    def _is_the_same(self, one: str, other: str, model: Entailment | None = None) -> bool:
         """One may be the more detailed. Where they differ in a single phrase, that is judged alone too."""
-        if max(each.entailed for each in self._both_ways(one, other)) < _FOLLOWS:
+        if max(each.entailed for each in self._both_ways(one, other, model)) < _FOLLOWS:
             return False
-        phrases = _replaced(one, other)
-        return not phrases or min(each.entailed for each in self._both_ways(*(f"It is {p}." for p in phrases))) > 0
+        phrases = [f"It is {phrase}." for phrase in _replaced(one, other) or ()]
+        return not phrases or min(each.entailed for each in self._both_ways(phrases[0], phrases[1])) > 0
+
+    def _differ_in_figures(self, ours: str, theirs: str, restated: str) -> bool:
+        return (
+            max(each.entailed for each in self._both_ways(ours, restated)) > 0
+            and self._is_the_same(ours, restated, self._large)
+            and max(each.contradicted for each in self._both_ways(ours, theirs, self._large)) >= _DENIES
+        )
+
+    def _denies(self, ours: str, theirs: str) -> bool:
+        return (
+            is_negated(ours) != is_negated(theirs)
+            and min(each.contradicted for each in self._both_ways(ours, theirs)) > 0
+            and min(each.contradicted for each in self._both_ways(ours, theirs, self._large)) >= _PLAINLY_DENIES
+        )
 
     def _in_words(self, anchor: Statement, other: Statement, theirs: str) -> Relation:
         ours = values.said(anchor)
@@ -89,14 +109,14 @@ class Judge:
         pairs = [(f"It is not {a}.", f"It is {b}.") for a, b in ((one, other), (other, one))]
         return min(each.entailed for each in self._entailment.odds(pairs)) > 0
 
-    def _both_ways(self, one: str, other: str) -> list[Odds]:
-        return self._entailment.odds([(one, other), (other, one)])
+    def _both_ways(self, one: str, other: str, model: Entailment | None = None) -> list[Odds]:
+        return (model or self._entailment).odds([(one, other), (other, one)])
 
 
 def may_contradict(one: Statement, other: Statement) -> bool:
     """Whether they differ in any of the ways that the judge could call a contradiction. It needs no model."""
     ours, theirs = values.said(one), values.said(other)
-    is_denied = is_negated(ours) != is_negated(theirs) and values.frame(one) == values.frame(other)
+    is_denied = is_negated(ours) != is_negated(theirs)
     return bool(is_denied or values.differing(one, other) or values.rival_names(one, other) or _replaced(ours, theirs))
 
 

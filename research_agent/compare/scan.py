@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,26 +11,34 @@ from numpy.typing import NDArray
 from research_agent.answers.statements import Statement
 from research_agent.compare.cases import Cases
 from research_agent.compare.judge import may_contradict
+from research_agent.language.tokens import terms
 
-_NEIGHBOURS, _CLOSE = 5, 0.6
+_NEIGHBOURS, _CLOSE = 5, 0.38
 _AT_ONCE = 512  # sentences, each against all the others
 
 
 def suspects(
     statements: Sequence[Statement], vectors: NDArray[np.float32], cases: Cases
 ) -> list[tuple[Statement, Statement]]:
-    """Pairs from different documents that no veto excuses, the closest in meaning first."""
+    """Pairs from different documents that no veto excuses, the closest first."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
     documents = np.unique([each.evidence.digest for each in statements], return_inverse=True)[1]
-    closeness = dict(_neighbours(vectors, documents))
+    wordings = TfidfVectorizer(analyzer=terms, dtype=np.float32).fit_transform([each.core for each in statements])
+    closeness = dict(_neighbours(vectors, wordings, documents))
     pairs = [(statements[a], statements[b]) for a, b in sorted(closeness, key=lambda pair: -closeness[pair])]
     return [pair for pair in pairs if may_contradict(*pair) and not cases.differ(*pair)]
 
 
-def _neighbours(vectors: NDArray[np.float32], documents: NDArray[np.intp]) -> Iterator[tuple[tuple[int, int], float]]:
+def _neighbours(
+    vectors: NDArray[np.float32], wordings: Any, documents: NDArray[np.intp]
+) -> Iterator[tuple[tuple[int, int], float]]:
+    """By meaning and by words alike: a vector can miss a short rule inside a long sentence that has all its words."""
     count = min(_NEIGHBOURS, len(vectors))
     for start in range(0, len(vectors), _AT_ONCE):
-        cosines = vectors[start : start + _AT_ONCE] @ vectors.T
-        cosines[documents[start : start + _AT_ONCE, None] == documents] = -1
+        rows = slice(start, start + _AT_ONCE)
+        cosines = (vectors[rows] @ vectors.T + (wordings[rows] @ wordings.T).toarray()) / 2
+        cosines[documents[rows, None] == documents] = -1
         for own, (row, best) in enumerate(zip(cosines, np.argpartition(-cosines, count - 1), strict=True), start):
             for other in best[:count].tolist():
                 if row[other] >= _CLOSE:

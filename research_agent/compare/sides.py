@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from research_agent.answers.statements import Statement, statements_of
@@ -32,29 +32,32 @@ class Comparer:
 
     def sides(self, anchor: Statement, more: Iterable[Evidence] = ()) -> list[Side]:
         """The anchor's own side first, with the documents that agree; then any that differ."""
+        return _sorted(anchor, self._related(anchor, more))
+
+    def contradiction(self, one: Statement, other: Statement) -> Relation | None:
+        """Of a pair alone, read closely."""
+        if change := amendments.change(one, other, self.profiles):
+            return Relation("contradict", *change)
+        relation = self._judge.relation(one, other, closely=True)
+        return relation if relation.kind == "contradict" else None
+
+    def sides_of_pair(self, one: Statement, other: Statement, found: Relation, more: Sequence[Evidence]) -> list[Side]:
+        """Empty if either document also says what the other does: the two sentences are then of different cases."""
+        related = self._related(one, more)
+        for own, rivals in ((other, related), (one, self._related(other, more))):
+            if any(_origin(each) == _origin(own) and relation.kind == "agree" for each, relation in rivals.items()):
+                return []
+        rest = {each: relation for each, relation in related.items() if _origin(each) != _origin(other)}
+        return _sorted(one, {other: found} | rest)
+
+    def _related(self, anchor: Statement, more: Iterable[Evidence]) -> dict[Statement, Relation]:
         pool = list(dict.fromkeys([*self._pool, *(each for item in more for each in statements_of(item))]))
         related = {other: self._judge.relation(anchor, other) for other in self._counterparts(anchor, pool)}
         for other in pool:
             if change := amendments.change(anchor, other, self.profiles):
                 related = {each: found for each, found in related.items() if _origin(each) != _origin(other)}
                 related[other] = Relation("contradict", *change)
-        sides = [Side("", [anchor])]
-        for other, relation in related.items():
-            if relation.kind == "agree":
-                sides[0].statements.append(other)
-            elif relation != UNRELATED:
-                sides[0].value = sides[0].value or relation.ours
-                side = next((side for side in sides[1:] if _is_the_same(side, relation.theirs, other)), None)
-                if side is None:
-                    sides.append(side := Side(relation.theirs))
-                side.statements.append(other)
-        return sides
-
-    def contradict(self, one: Statement, other: Statement) -> bool:
-        """Of the pair alone, which is quicker to tell than their sides."""
-        return (
-            bool(amendments.change(one, other, self.profiles)) or self._judge.relation(one, other).kind == "contradict"
-        )
+        return related
 
     def _counterparts(self, anchor: Statement, pool: list[Statement]) -> list[Statement]:
         """From each other document, the one statement that is most nearly about the same thing."""
@@ -72,6 +75,20 @@ class Comparer:
                 for rival, close in likeness(other, own, self._library).items()
             )
         ]
+
+
+def _sorted(anchor: Statement, related: dict[Statement, Relation]) -> list[Side]:
+    sides = [Side("", [anchor])]
+    for other, relation in related.items():
+        if relation.kind == "agree":
+            sides[0].statements.append(other)
+        elif relation != UNRELATED:
+            sides[0].value = sides[0].value or relation.ours
+            side = next((side for side in sides[1:] if _is_the_same(side, relation.theirs, other)), None)
+            if side is None:
+                sides.append(side := Side(relation.theirs))
+            side.statements.append(other)
+    return sides
 
 
 def _is_the_same(side: Side, value: str, statement: Statement) -> bool:

@@ -37,10 +37,12 @@ def find_conflicts(context: Context) -> Result:
         if is_over():
             break
         context.progress("Comparing", judged := judged + 1, len(pairs))
-        if {anchor, other} & placed or not comparer.contradict(anchor, other):
+        if {anchor, other} & placed or not (found := comparer.contradiction(anchor, other)):
             continue
-        others = gathered.add(nearby(anchor, library, context.sources).passages)
-        if len(sides := comparer.sides(anchor, [other.evidence, *others])) > 1:
+        near = [
+            each for own in (anchor, other) for each in gathered.add(nearby(own, library, context.sources).passages)
+        ]
+        if sides := comparer.sides_of_pair(anchor, other, found, [anchor.evidence, other.evidence, *near]):
             placed.update(each for side in sides for each in side.statements)
             positions = [Position(side.value, [s.claim().citations[0] for s in side.statements]) for side in sides]
             conflicts.append(Conflict(topic_of(anchor, library), positions))

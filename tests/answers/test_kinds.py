@@ -92,5 +92,7 @@ def test_a_documents_name_is_not_mistaken_for_the_words_that_ask(research, name)
 
 def test_a_clauses_caption_is_never_the_whole_answer(research):
     clause = "9.2 Limitation of Liability. Neither party owes the other more than the fees of one year."
-    report = research({"terms.txt": f"9.1 Notices. Notices go by post.\n\n{clause}"}, "What is the limitation of liability?")
+    report = research(
+        {"terms.txt": f"9.1 Notices. Notices go by post.\n\n{clause}"}, "What is the limitation of liability?"
+    )
     assert "more than the fees of one year" in report["claims"][0]["text"]

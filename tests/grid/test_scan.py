@@ -4,7 +4,7 @@ pytestmark = pytest.mark.slow
 
 HANDBOOK = {
     "travel.md": "# Travel\n\nStaff may claim up to $60 a day for meals.\n\nTrain tickets are booked by the office.\n",
-    "expenses.md": "# Expenses\n\nReceipts are due within 30 days.\n\nThe most that staff may claim for meals is $45 a day.\n",
+    "expenses.md": "Receipts are due within 30 days.\n\nThe most that staff may claim for meals is $45 a day.\n",
     "parking.md": "# Parking\n\nA parking permit costs $15 a month.\n\nReceipts are due within 30 days.\n",
 }
 
@@ -24,3 +24,12 @@ def test_a_scan_that_finds_nothing_says_what_it_covered(ws, folder, out):
 def test_asking_where_documents_contradict_runs_the_scan(ws, folder, out):
     report = ws.research("Where do our documents contradict each other?", docs=folder(HANDBOOK), out=out)
     assert len(report.conflicts) == 1
+
+
+def test_a_denial_in_other_words_is_found_and_another_perk_is_no_conflict(ws, folder, out):
+    files = {
+        "perks.md": "New hires get a laptop.\n\nThe company pays for gym memberships for all staff.",
+        "faq.md": "New hires get a phone.\n\nGym fees are never covered by the company.",
+    }
+    (conflict,) = ws.conflicts(docs=folder(files), out=out).conflicts
+    assert all("gym" in side.citations[0].quote.lower() for side in conflict.positions)

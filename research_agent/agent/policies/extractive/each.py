@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from posixpath import basename
 
 from research_agent.agent.policies.extractive.parts import items
 from research_agent.agent.policies.extractive.procedure import OneCall, ask
@@ -63,8 +64,18 @@ def _columns(request: str, each: re.Match[str], instead: str) -> list[str]:
 
 def _called(noun: str, context: Context) -> list[str] | None:
     """The documents that are such a thing: an empty list for all of them, and None if it is no word for documents."""
-    files = context.files()
-    named = [file.source for file in files if share_said(noun, f"{file.source} {file.title}".replace("_", " ")) == 1]
+    files, profiles = context.files(), context.library.profiles
+
+    def is_in(name: str) -> bool:
+        return share_said(noun, name.replace("_", " ")) == 1
+
+    named = [file.source for file in files if is_in(f"{file.source} {file.title}")]
+    # Over parties with several documents each, a folder such as "vendors" names the parties and not the documents.
+    for own in profiles.parties.values():
+        several = [each for each in own if not profiles.of(each).is_amendment]
+        is_own_name = any(is_in(f"{basename(each)} {profiles.of(each).title}") for each in several)
+        if len(several) > 1 and set(several) <= set(named) and not is_own_name:
+            return None
     # Where most are called so, a title that does not say it is no reason to leave a document out.
     if len(files) > 1 and (noun.casefold() in _ANY_FILE or 2 * len(named) > len(files)):
         return []
