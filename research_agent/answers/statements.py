@@ -16,7 +16,8 @@ from research_agent.types import Claim, Evidence, Quote
 MAX_CHARS = 900
 _LONGEST_BARE_ITEM = 200  # a longer line with no bullet is prose again
 _CLAUSE_END = re.compile(r"[;,]\s+|\s+")
-_NOT_PROSE = re.compile(r"[<\[][^>\]]*(?:[>\]]|$)|[\W\d]")  # a statute's revision notes
+REVISION_NOTE = re.compile(r"[<\[][^>\]]*(?:[>\]]|$)")
+_NOT_PROSE = re.compile(rf"{REVISION_NOTE.pattern}|[\W\d]")
 _BIBLIOGRAPHY = re.compile(r"(?:\[\d+\] )?[A-Z][\w'’-]+, [A-Z]\.[^()]{0,200}\((?:19|20)\d\d[a-z]?\)")
 _FIRST_MARK = re.compile(r"\(?[1a가i][.)]\s|[^\w(①-⑳]")
 _JOINING = ("of", "and", "or", "for", "to", "on", "in", "by", "the", "&")

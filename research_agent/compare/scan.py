@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,10 +12,21 @@ from numpy.typing import NDArray
 from research_agent.answers.statements import Statement
 from research_agent.compare.cases import Cases
 from research_agent.compare.judge import may_contradict
+from research_agent.compare.values import wording
 from research_agent.language.tokens import terms
 
 _NEIGHBOURS, _CLOSE = 5, 0.38
 _AT_ONCE = 512  # sentences, each against all the others
+_LEAST_TERMS = 3  # fewer say nothing that could be contradicted
+_RECURRING = 3
+
+
+def assertions(statements: Sequence[Statement]) -> list[Statement]:
+    """Without scraps, and lines such as a page's footer, which recur in their document with only a number changed."""
+    numbered = [each for each in statements if each.figures and not any(figure.unit for figure in each.figures)]
+    times = Counter((each.evidence.digest, wording(each)) for each in numbered)
+    recurring = {each for each in numbered if times[each.evidence.digest, wording(each)] >= _RECURRING}
+    return [each for each in statements if each not in recurring and len(terms(each.core)) >= _LEAST_TERMS]
 
 
 def suspects(

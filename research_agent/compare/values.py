@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from research_agent.answers.statements import Statement
+from research_agent.answers.statements import REVISION_NOTE, Statement
 from research_agent.language.figures import Figure
 from research_agent.language.negation import NEGATION
 from research_agent.language.text import squeeze
@@ -26,9 +26,14 @@ _CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*\.?\s+(?=[A-Z가-힣(])")
 
 
 def figures(statement: Statement) -> list[Figure]:
-    """Without the number that opens a clause."""
+    """Without the number that opens a clause, or the dates in a statute's revision notes."""
     opening = len(statement.core) - len(said(statement))
-    return [figure for figure in statement.figures if figure.start >= opening]
+    notes = [note.span() for note in REVISION_NOTE.finditer(statement.core)]
+    return [
+        figure
+        for figure in statement.figures
+        if figure.start >= opening and not (figure.dates and any(start < figure.start < end for start, end in notes))
+    ]
 
 
 def said(statement: Statement) -> str:

@@ -45,6 +45,7 @@ class Column:
             "date": questions.WHEN,
             "period": questions.HOW_LONG,
             "amount": questions.HOW_MANY,
+            "name": questions.WHO,
             "yes_no": questions.YES_OR_NO,
         }
         return next((kind for kind, pattern in kinds.items() if pattern.search(self.asked)), "text")

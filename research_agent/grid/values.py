@@ -13,12 +13,19 @@ from research_agent.language.text import one_line
 from research_agent.report.model import GridCell, ValueType
 
 _LONGEST = 60  # characters
+_WORDS_IN_A_NAME = 6
 
 
 def cell_of(found: Found, kind: ValueType) -> GridCell:
     cell, chosen = GridCell(found.state, citations=found.citations), one_line(found.value or "").strip(" ,;:.")
     if found.state != "answered" or kind == "yes_no":
         return replace(cell, value=found.yes_no)
+    if (
+        kind == "name"
+        and len(chosen.split()) > _WORDS_IN_A_NAME
+        and chosen == one_line(found.citations[0].quote).strip(" ,;:.")
+    ):
+        return replace(cell, state="unsure")  # the reader found no name in the sentence, and gave all of it
     among = find_figures(found.said)
     if chosen:
         start = found.said.find(chosen)
@@ -32,7 +39,8 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
 def _fits(figure: Figure, kind: ValueType, chosen: str) -> bool:
     match kind:
         case "date":
-            return figure.unit == "date"
+            # With no year it is part of a rule: "the Friday closest to 30 November".
+            return figure.unit == "date" and all(year for year, _, _ in figure.dates)
         case "period":
             return figure.unit in DURATIONS
         case "amount":
@@ -46,6 +54,6 @@ def _typed(cell: GridCell, figure: Figure) -> GridCell:
         is_plain = figure.unit not in ("time", "calendar_year") and not (figure.bracketed or cell.citations[0].columns)
         return replace(cell, number=float(figure.value), unit=figure.unit) if is_plain else cell
     if len(figure.dates) == 1:  # 03/04/2025 has two readings
-        with suppress(ValueError):  # no day, or no year
+        with suppress(ValueError):  # no day
             return replace(cell, date=date(*figure.dates[0]).isoformat())
     return cell

@@ -31,6 +31,7 @@ PASSED_ON = re.compile(
     re.IGNORECASE,
 )
 WHEN = _phrases("^when|(?:what|which) (?:year|date)", "언제")
+WHO = _phrases("^whom?", "누구|누가")
 HOW_LONG = _phrases(
     "how long|how (?:much|many \\w+['’]?) notice|notice period|how many (?:day|week|month|year)s", "며칠|기간"
 )

@@ -9,11 +9,12 @@ from research_agent.compare import amendments, scan, values
 from research_agent.compare.candidates import nearby
 from research_agent.compare.conflicts import topic_of
 from research_agent.compare.sides import Comparer
-from research_agent.language.tokens import terms
 from research_agent.library.readers import is_sheet
 from research_agent.tools.base import Context, Gathered, Result, helper_of
 
-_LEAST_TERMS = 3  # fewer say nothing that could be contradicted
+# Conflicts thin out as pairs grow less alike, so a scan ends after this many in vain, and one more for every so many
+# sentences.
+_IN_VAIN, _SENTENCES_FOR_ONE_MORE = 150, 50
 _BATCH = 256
 
 
@@ -23,7 +24,7 @@ def find_conflicts(context: Context) -> Result:
     library, gathered, words, is_over = context.library, Gathered(), context.words, context.timer()
     files = {file.digest: file for file in context.files() if not is_sheet(file.source)}.values()
     passages = [each for file in files for each in gathered.add(library.store.passages_of(file.source))]
-    statements = [s for each in passages for s in statements_of(each) if len(terms(s.core)) >= _LEAST_TERMS]
+    statements = scan.assertions([s for each in passages for s in statements_of(each)])
     vectors, comparer = (
         _embedded(statements, context, context.timer(share=0.5)),
         Comparer(library, context.settings, []),
@@ -32,12 +33,15 @@ def find_conflicts(context: Context) -> Result:
     pairs = [*_amended(statements, context), *pairs]
     conflicts: list[Conflict] = []
     placed: set[Statement] = set()
-    judged = 0
+    judged, patience = 0, _IN_VAIN + len(statements) // _SENTENCES_FOR_ONE_MORE
     for anchor, other in pairs:
-        if is_over():
+        if not patience or is_over():
             break
         context.progress("Comparing", judged := judged + 1, len(pairs))
-        if {anchor, other} & placed or not (found := comparer.contradiction(anchor, other)):
+        if {anchor, other} & placed:
+            continue
+        if not (found := comparer.contradiction(anchor, other)):
+            patience -= 1
             continue
         near = [
             each for own in (anchor, other) for each in gathered.add(nearby(own, library, context.sources).passages)
@@ -47,7 +51,7 @@ def find_conflicts(context: Context) -> Result:
             positions = [Position(side.value, [s.claim().citations[0] for s in side.statements]) for side in sides]
             conflicts.append(Conflict(topic_of(anchor, library), positions))
     coverage = words["compared"].format(len(vectors), len(statements), len(files), judged, len(pairs))
-    stop = is_over() or "max_seconds" if judged < len(pairs) or len(vectors) < len(statements) else ""
+    stop = is_over() or "max_seconds" if (patience and judged < len(pairs)) or len(vectors) < len(statements) else ""
     gaps = [words["no_conflict"]] * (not conflicts) + [coverage]
     return replace(gathered.result(Draft([], conflicts=conflicts, gaps=gaps)), stop=stop)
 

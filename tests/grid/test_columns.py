@@ -44,6 +44,7 @@ def test_a_bad_column_is_refused_with_its_cause(given, cause):
         ("It ends on 03/04/2028.", None, "date", ("03/04/2028", None, None)),
         ("It runs from 1 May 2026 to 3 March 2028.", None, "date", (None, None, None)),
         ("It runs from 1 May 2026 to 3 March 2028.", "3 March 2028", "date", ("3 March 2028", "2028-03-03", None)),
+        ("It ends on the Sunday nearest 31 May.", "31 May", "date", (None, None, None)),
         ("Liability is capped at $2 million.", "$2", "amount", ("$2 million", None, 2e6)),
         ("보증금은 3억 원으로 한다.", None, "amount", ("3억 원", None, 3e8)),
         ("The law of Ontario applies.", "Ontario", "text", ("Ontario", None, None)),
@@ -54,3 +55,10 @@ def test_a_value_is_typed_only_where_the_clause_leaves_no_doubt(said, chosen, ki
     cited = Citation("document", "a.md", "h", None, None, said, None)
     cell = cell_of(Found("answered", [cited], said, chosen), kind)
     assert (cell.value, cell.date, cell.number) == expected
+
+
+def test_a_whole_sentence_is_no_name():
+    said = "Our firm has insured the building since 1998."
+    cited, (column,) = Citation("document", "a.md", "h", None, None, said, None), columns_of("Who is the insurer?")
+    cell = cell_of(Found("answered", [cited], said, said), column.value_type)
+    assert (cell.state, cell.value) == ("unsure", None)

@@ -33,3 +33,12 @@ def test_a_denial_in_other_words_is_found_and_another_perk_is_no_conflict(ws, fo
     }
     (conflict,) = ws.conflicts(docs=folder(files), out=out).conflicts
     assert all("gym" in side.citations[0].quote.lower() for side in conflict.positions)
+
+
+def test_page_footers_and_revision_dates_are_no_conflict(ws, folder, out):
+    def rules(first, revised):
+        footers = "".join(f"\n\nHarbour Authority records office {page}" for page in range(first, first + 3))
+        return f"Boats must be moored before dusk. <Amended {revised}>{footers}"
+
+    files = {"north.txt": rules(1, "3 May 2019"), "south.txt": rules(7, "9 June 2021")}
+    assert ws.conflicts(docs=folder(files), out=out).conflicts == []
