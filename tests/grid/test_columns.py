@@ -19,7 +19,7 @@ from research_agent.types import Citation
 def test_columns_are_read_however_the_file_was_saved(ws, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     columns = columns_of(read_columns(tmp_path / name, ws.settings))
-    assert [(each.question, each.value_type) for each in columns] == [("Who pays?", "text"), ("언제 끝나나요?", "date")]
+    assert [(each.question, each.value_type) for each in columns] == [("Who pays?", "name"), ("언제 끝나나요?", "date")]
 
 
 @pytest.mark.parametrize(
