@@ -35,7 +35,9 @@ def test_the_readmes_commands_and_the_python_examples_run(tmp_path, monkeypatch,
         assert not ended.value.code, command
     saved = "\n".join(path.read_text("utf-8") for path in tmp_path.glob("reports/*.md"))
     [excerpt] = blocks("README.md", "markdown")
-    assert [line for line in excerpt.splitlines() if line not in saved] == []
+    grid = re.findall(r"(?m)^\| vendors/.*", PAGES[ROOT / "README.md"])
+    assert grid
+    assert [line for line in [*excerpt.splitlines(), *grid] if line not in saved] == []
     for example in blocks("docs/python.md", "python"):
         exec(example, {})
     assert "rejected False" in capsys.readouterr().out

@@ -13,7 +13,7 @@ from research_agent.answers.llm_reader import AskModel, LlmReader
 from research_agent.answers.local_reader import WEIGHTS_FILE, LocalReader
 from research_agent.answers.reading import Reader, Reading
 from research_agent.answers.statements import Statement, continued
-from research_agent.compare import amendments
+from research_agent.compare import amendments, values
 from research_agent.compare.candidates import nearby
 from research_agent.compare.selection import Selection
 from research_agent.grid.columns import Column
@@ -97,14 +97,19 @@ class CellReader:
     def _as_amended(
         self, reading: Reading, chosen: list[Statement], sources: list[str], passages: _Passages
     ) -> tuple[Reading, list[Statement]]:
-        """What supersedes the clause comes first. The reader's value was of the old clause, so it goes."""
+        """What supersedes the clause comes first, and the reader's value, which was of the old clause, goes."""
         near = [passages.add(each) for each in nearby(chosen[0], self._library, sources).passages]
         evidence = list(dict.fromkeys([*(each.evidence for each in chosen), *near]))
         leading = Selection(self._library, self._settings, evidence).take(chosen[0])
         if not leading or leading[0] == chosen[0]:
             return reading, chosen
         change = amendments.change(chosen[0], leading[0], self._library.profiles)
-        return Reading("answered", value=change[1] if change else None), list(dict.fromkeys([*leading, *chosen]))
+        restated = (
+            new.text for old, new in values.differing(chosen[0], leading[0]) if old.text in (reading.value or "")
+        )
+        return Reading("answered", value=change[1] if change else next(restated, None)), list(
+            dict.fromkeys([*leading, *chosen])
+        )
 
 
 class _Passages:
