@@ -102,7 +102,7 @@ en:
     more_may_match: Only the {} closest passages were read, so the list may be incomplete.
     read_locally: "The local reader stood in for the language model: {}."
     editions_left_out: "{}: its {} oldest editions were not compared."
-    compared: "Covered: {:,} of {:,} sentences in {:,} documents; {:,} of {:,} close pairs were judged. Sheets are left out, and a document is not compared with itself."
+    compared: "Covered: {:,} of {:,} sentences in {:,} documents; {:,} of {:,} close pairs were judged. Sheets and table rows of several figures are left out, and a document is not compared with itself."
     estimate: "Cells to read with {model}: {cells:,}, about {tokens:,} tokens; cost: {cost}."
     cells_left: "Cells not reached: {:,}. Run it again to read only those."
     undated: "Rows with no date to compare: {} of {}. They may come earlier or later."
@@ -231,7 +231,7 @@ ko:
     undecided: 출처마다 내용이 다르며, 어느 쪽이 우선하는지는 문서에 나와 있지 않습니다.
   steps:
     editions_left_out: "{}: 오래된 판 {}개는 비교하지 않았습니다."
-    compared: "비교 범위: 문서 {2:,}개의 문장 {1:,}개 중 {0:,}개, 비슷한 문장 {4:,}쌍 중 {3:,}쌍 판정. 스프레드시트와 한 문서 안의 불일치는 제외됩니다."
+    compared: "비교 범위: 문서 {2:,}개의 문장 {1:,}개 중 {0:,}개, 비슷한 문장 {4:,}쌍 중 {3:,}쌍 판정. 스프레드시트, 수치가 여럿인 표의 행, 한 문서 안의 불일치는 제외됩니다."
     estimate: "{model}이(가) 읽을 칸: {cells:,}개, 약 {tokens:,} 토큰, 비용: {cost}."
     cells_left: "미처리 칸: {:,}개. 다시 실행하면 그 칸만 읽습니다."
     undated: "비교할 날짜가 없는 행: {1}개 중 {0}개. 이 문서들이 더 이르거나 늦을 수 있습니다."

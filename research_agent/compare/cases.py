@@ -52,6 +52,9 @@ class Cases:
     def _other_period(self, one: Statement, other: Statement) -> bool:
         if _disjoint(_stated_period(one), _stated_period(other)):
             return True
+        columns = [list(map(periods, each.evidence.column_names)) for each in (one, other)]
+        if all(sum(map(bool, each)) > 1 for each in columns) and columns[0] != columns[1]:
+            return True  # a row's figures are compared in order, and these columns are other years or in another order
         ours, theirs = unmatched(one, other), unmatched(other, one)
         if min(len(ours), len(theirs)) > 1 and any(figure.dates for figure in ours):
             return True  # other figures on another day

@@ -13,6 +13,7 @@ from research_agent.answers.statements import Statement
 from research_agent.compare.cases import Cases
 from research_agent.compare.judge import may_contradict
 from research_agent.compare.values import wording
+from research_agent.language.figures import find_figures
 from research_agent.language.tokens import terms
 
 _NEIGHBOURS, _CLOSE = 5, 0.38
@@ -22,11 +23,17 @@ _RECURRING = 3
 
 
 def assertions(statements: Sequence[Statement]) -> list[Statement]:
-    """Without scraps, and lines such as a page's footer, which recur in their document with only a number changed."""
+    """Without scraps, rows of several figures, and lines such as a footer, which recur with only a number changed."""
     numbered = [each for each in statements if each.figures and not any(figure.unit for figure in each.figures)]
     times = Counter((each.evidence.digest, wording(each)) for each in numbered)
     recurring = {each for each in numbered if times[each.evidence.digest, wording(each)] >= _RECURRING}
-    return [each for each in statements if each not in recurring and len(terms(each.core)) >= _LEAST_TERMS]
+    return [each for each in statements if each not in recurring and _stands_alone(each)]
+
+
+def _stands_alone(statement: Statement) -> bool:
+    """What a row of several figures says depends on its whole table."""
+    is_a_series = statement.evidence.is_table and len(find_figures(statement.quote)) > 1
+    return len(terms(statement.core)) >= _LEAST_TERMS and not is_a_series
 
 
 def suspects(

@@ -212,3 +212,11 @@ def test_a_conflict_about_what_nobody_asked_is_left_out(research):
 def test_a_folder_is_asked_for_its_contradictions(research):
     [costs] = values(research(GYM, "Where do these documents contradict each other?"))
     assert set(costs) == {"$5", "$8"}
+
+
+def test_the_same_years_in_another_order_are_no_conflict(research):
+    table = "# Accounts\n\n| Item | {} | {} |\n| --- | --- | --- |\n| Stock held | {} | {} |\n| Wages | 70 | 70 |\n"
+    files = {"summary.md": table.format(2030, 2031, 410, 455), "full.md": table.format(2031, 2030, 455, 410)}
+    report = research(files, "How much stock was held?")
+    assert "455" in " ".join(texts(report))
+    assert report["conflicts"] == []
