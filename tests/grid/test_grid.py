@@ -132,6 +132,13 @@ def test_each_of_something_else_is_a_plain_question(ws, folder, out):
     assert ws.research("Where does each bicycle go?", docs=folder(LEASES), out=out).grid is None
 
 
+def test_each_party_in_a_folder_of_its_own_is_answered_in_claims(ws, folder, out):
+    terms = "# Agreement\n\nInvoices are due in {} days."
+    files = {"carriers/heron/terms.md": terms.format(20), "carriers/otter/terms.md": terms.format(45)}
+    report = ws.research("When are the invoices of each carrier due?", docs=folder(files), out=out).to_dict()
+    assert [days in " ".join(texts(report)) for days in ("20 days", "45 days")] == [True, True]
+
+
 def test_which_ends_first_is_decided_by_date_and_admits_the_undated(ws, folder, out):
     files = LEASES | {"shed.md": lease("Shed", "Ontario", "the sale of the land")}
     report = ws.research("Which lease ends first?", docs=folder(files), out=out).to_dict()

@@ -70,12 +70,10 @@ def _called(noun: str, context: Context) -> list[str] | None:
         return share_said(noun, name.replace("_", " ")) == 1
 
     named = [file.source for file in files if is_in(f"{file.source} {file.title}")]
-    # Over parties with several documents each, a folder such as "vendors" names the parties and not the documents.
-    for own in profiles.parties.values():
-        several = [each for each in own if not profiles.of(each).is_amendment]
-        is_own_name = any(is_in(f"{basename(each)} {profiles.of(each).title}") for each in several)
-        if len(several) > 1 and set(several) <= set(named) and not is_own_name:
-            return None
+    # A word that only the folder over the parties has, such as "vendors", names them and not their documents.
+    theirs = {source for own in profiles.parties.values() for source in own}.intersection(named)
+    if theirs and not any(is_in(f"{basename(each)} {profiles.of(each).title}") for each in theirs):
+        return None
     # Where most are called so, a title that does not say it is no reason to leave a document out.
     if len(files) > 1 and (noun.casefold() in _ANY_FILE or 2 * len(named) > len(files)):
         return []
