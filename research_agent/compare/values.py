@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from research_agent.answers.statements import REVISION_NOTE, Statement
@@ -37,9 +38,14 @@ def figures(statement: Statement) -> list[Figure]:
 
 
 def said(statement: Statement) -> str:
-    number = _CLAUSE_NUMBER.match(statement.core)
-    is_an_amount = any(figure.start == 0 and (figure.unit or figure.noun) for figure in statement.figures)
-    return statement.core[number.end() :] if number and not is_an_amount else statement.core
+    return statement.core.removeprefix(clause_number(statement.core, statement.figures))
+
+
+def clause_number(text: str, its_figures: Iterable[Figure]) -> str:
+    """The number that opens a clause, with the space after it, or nothing."""
+    number = _CLAUSE_NUMBER.match(text)
+    is_an_amount = any(figure.start == 0 and (figure.unit or figure.noun) for figure in its_figures)
+    return number[0] if number and not is_an_amount else ""
 
 
 def kind(figure: Figure) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
+from research_agent.compare.values import clause_number
 from research_agent.grid.reading import Found
 from research_agent.language.figures import Figure, find_figures
 from research_agent.language.figures.units import DURATIONS
@@ -27,6 +28,8 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
     ):
         return replace(cell, state="unsure")  # the reader found no name in the sentence, and gave all of it
     among = find_figures(found.said)
+    if chosen and chosen == clause_number(found.said, among).rstrip().removesuffix("."):
+        return cell
     if chosen:
         start = found.said.find(chosen)
         among = [each for each in among if start >= 0 and each.start < start + len(chosen) and start < each.end]

@@ -48,6 +48,9 @@ def test_a_bad_column_is_refused_with_its_cause(given, cause):
         ("Liability is capped at $2 million.", "$2", "amount", ("$2 million", None, 2e6)),
         ("보증금은 3억 원으로 한다.", None, "amount", ("3억 원", None, 3e8)),
         ("The law of Ontario applies.", "Ontario", "text", ("Ontario", None, None)),
+        ("7.3 This lease is subject to the law of Ontario.", "7.3", "text", (None, None, None)),
+        ("14. Liability is capped at the fees paid.", "14.", "amount", (None, None, None)),
+        ("Quote order 4471 on each invoice.", "4471", "text", ("4471", None, None)),
         ("Either party may audit.", "Either party", "yes_no", (None, None, None)),
     ],
 )
