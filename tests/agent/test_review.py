@@ -148,8 +148,8 @@ def test_a_check_that_did_not_run_never_passes_a_claim(run, tmp_path):
     assert "1 could not be checked" in markdown(report)
 
 
-def test_what_the_deadline_cuts_off_is_unchecked():
+def test_what_the_deadline_cuts_off_is_unchecked(home):
     evidence = "The depot opens at six and closes at ten."
     wordings = [facts_of_text(text, evidence).wording for text in ("The depot opens daily.", "The depot shuts late.")]
-    first, second = Review(Settings(), Profiles({}), None, 0, {}).judge(wordings).values()
+    first, second = Review(Settings.load(home), Profiles({}), None, 0, {}).judge(wordings).values()
     assert (first.checks, second.state, second.checks) == (("support",), "unchecked", ())
