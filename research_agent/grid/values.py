@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
 from research_agent.compare.values import clause_number
 from research_agent.grid.reading import Found
+from research_agent.language import english
 from research_agent.language.figures import Figure, find_figures
 from research_agent.language.figures.units import DURATIONS
 from research_agent.language.text import one_line
@@ -15,6 +17,7 @@ from research_agent.report.model import GridCell, ValueType
 
 _LONGEST = 60  # characters
 _WORDS_IN_A_NAME = 6
+_BEFORE_A_WINDOW = re.compile(english.BEFORE_A_WINDOW, re.IGNORECASE)
 
 
 def cell_of(found: Found, kind: ValueType) -> GridCell:
@@ -35,6 +38,8 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
         among = [each for each in among if start >= 0 and each.start < start + len(chosen) and start < each.end]
     fitting = [each for each in among if _fits(each, kind, chosen)]
     if fitting and all(each.same_as(fitting[0]) for each in fitting):
+        if kind != "period" and _is_a_window(fitting[0], found.said):
+            return cell
         return _typed(replace(cell, value=fitting[0].text), fitting[0])
     return replace(cell, value=chosen) if kind in ("text", "name") and 0 < len(chosen) <= _LONGEST else cell
 
@@ -49,6 +54,10 @@ def _fits(figure: Figure, kind: ValueType, chosen: str) -> bool:
         case "amount":
             return figure.unit not in ("date", "time", "calendar_year") and bool(figure.unit or figure.noun or chosen)
     return kind == "text" and bool(figure.unit) and 2 * len(figure.text) > len(chosen) > 0
+
+
+def _is_a_window(figure: Figure, said: str) -> bool:
+    return figure.unit in DURATIONS and bool(_BEFORE_A_WINDOW.search(said[: figure.start]))
 
 
 def _typed(cell: GridCell, figure: Figure) -> GridCell:

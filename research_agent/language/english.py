@@ -27,6 +27,8 @@ ABBREVIATION = (
 CLAUSE_END = r",? (?:but|while|whereas|although|though|however|unless|except) |, and "
 # A line that ends so goes on.
 OPEN_END = r"\b(?:the|an?|of|to|in|on|at|by|for|from|with|within|and|or|is|are|was|were|be|than|that)"
+# A period after this is the window that something else is measured in: "the fees paid in the last 12 months".
+BEFORE_A_WINDOW = r"\b(?:in|during|over|for) the (?:\w+ ){0,2}$"
 # Openings of a sentence that needs the one before it, and of one that limits the one before it.
 REFERS_BACK = (
     r"(?:It|Its|They|Their|He|His|She|Her|These|Those|Such|That|However|Otherwise|Instead|Both|The latter)\b"

@@ -51,6 +51,10 @@ def test_a_bad_column_is_refused_with_its_cause(given, cause):
         ("7.3 This lease is subject to the law of Ontario.", "7.3", "text", (None, None, None)),
         ("14. Liability is capped at the fees paid.", "14.", "amount", (None, None, None)),
         ("Quote order 4471 on each invoice.", "4471", "text", ("4471", None, None)),
+        ("Damages are limited to the rent paid in the 6 months before.", "6 months", "text", (None, None, None)),
+        ("The cap is what was paid during the preceding twelve (12) months.", None, "amount", (None, None, None)),
+        ("Repairs are free in the first 6 months.", "6 months", "period", ("6 months", None, 6)),
+        ("The notice is 6 months.", "6 months", "text", ("6 months", None, 6)),
         ("Either party may audit.", "Either party", "yes_no", (None, None, None)),
     ],
 )
