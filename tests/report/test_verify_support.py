@@ -103,7 +103,7 @@ TRUE = [
     ("The Pro plan is $40 a seat each month, plus a $500 setup fee.", PRO),
     ("The Pro plan includes SSO and 100 GB of storage.", PRO),
     ("The Starter plan does not include SSO.", STARTER),
-    ("Starter costs $15 per seat and Pro costs $40.", STARTER, PRO),
+    ("Starter costs $15 per seat and Pro costs $40 per seat.", STARTER, PRO),
     ("Lumen's Team plan costs $32 per seat per month with a minimum of 5 seats.", TEAM),
     ("Lumen's Team plan ($32 per seat) is cheaper than Northwind's Pro plan ($40).", TEAM, PRO),
     ("Orbis's adjusted EBITDA for FY2023 was $2,018 million.", EBITDA),
