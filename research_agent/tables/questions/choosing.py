@@ -12,7 +12,7 @@ from research_agent.settings import Settings
 from research_agent.tables.catalog import Catalog
 from research_agent.tables.questions import phrases
 from research_agent.tables.questions.meaning import Meaning
-from research_agent.tables.questions.reading import Reading
+from research_agent.tables.questions.reading import TableQuestion
 from research_agent.tables.questions.request import Request
 from research_agent.tables.questions.words import Words
 from research_agent.tables.typed import TypedTable
@@ -88,7 +88,7 @@ def _read(thread: list[str], table: TypedTable, meaning: Meaning, may_be_meant: 
             return []
         requests = []
         for part in filter(str.strip, phrases.NEXT_QUESTION.split(question)):
-            request = Reading(part, table, labels, meaning).read(earlier, may_be_meant=may_be_meant)
+            request = TableQuestion(part, table, labels, meaning).read(earlier, may_be_meant=may_be_meant)
             if earlier:
                 request.matched += earlier.matched
                 request.names_the_table |= earlier.names_the_table

@@ -19,6 +19,7 @@ from research_agent.tables.questions.words import LONGEST, Span, Words
 from research_agent.tables.typed import TypedTable
 
 _NAME_PART = re.compile(r"[가-힣]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+RANKS = {"max": "most", "most": "most", "latest": "most", "min": "least", "least": "least", "earliest": "least"}
 CATEGORIES = 30  # a column with more values than this holds names
 # Among mentions of the same words, the first of these is meant.
 OPERATION, NAME, VALUE, PERIOD, FIGURE, STEM, OWN_TABLE, PART_OF_NAME, NOUN, TABLE, SEGMENT, PART_OF_VALUE = range(12)
@@ -33,6 +34,31 @@ class Mention:
     values: dict[str, list[str]] = field(default_factory=dict)  # by column
     period: Period = Period(0)  # noqa: RUF009
     figure: Figure | None = None
+
+
+class Mentions:
+    """A question's mentions in order, and those that have found no use yet."""
+
+    def __init__(self, words: Words, table: TypedTable) -> None:
+        self._words = words
+        self._all = sorted(_find(words, table), key=lambda mention: mention.span)
+        self.unused = list(self._all)
+
+    def add(self, mention: Mention) -> None:
+        for mentions in (self._all, self.unused):
+            mentions[:] = sorted([*mentions, mention], key=lambda each: each.span)
+
+    def said(self, *kinds: str) -> list[Mention]:
+        return [mention for mention in self._all if mention.kind in kinds]
+
+    def wording(self, *kinds: str) -> list[str]:
+        """The words of these mentions, or the whole question where it has none."""
+        return [self._words[mention.span] for mention in self.said(*kinds)] or [self._words.text]
+
+    def is_counted(self, mention: Mention) -> bool:
+        before, after = self._words.text[: mention.span[0]], self._words.text[mention.span[1] :]
+        korean = re.match(r"[은는이가의]? ?(?:총 |모두 )?(?:몇|수\b|수[는가를]|종류)", after)
+        return bool(phrases.COUNTED.search(before) or korean or before.rstrip().endswith("몇"))
 
 
 def key(text: str) -> str:
@@ -52,7 +78,7 @@ def own_name(table: TypedTable) -> str:
     return f"{PurePosixPath(table.file.source).stem} {table.block.sheet}"
 
 
-def find_mentions(words: Words, table: TypedTable) -> list[Mention]:
+def _find(words: Words, table: TypedTable) -> list[Mention]:
     """The longest mentions that do not overlap. Their words are taken."""
     text, found = words.text, [*_names(words, table), *_values(words, table)]
     for rank, patterns in ((OPERATION, phrases.OPERATIONS), (NOUN, phrases.NOUNS)):
