@@ -21,14 +21,10 @@ _BEFORE_A_WINDOW = re.compile(english.BEFORE_A_WINDOW, re.IGNORECASE)
 
 
 def cell_of(found: Found, kind: ValueType) -> GridCell:
-    cell, chosen = GridCell(found.state, citations=found.citations), one_line(found.value or "").strip(" ,;:.")
+    cell, chosen = GridCell(found.state, citations=found.citations), _bare(found.value or "")
     if found.state != "answered" or kind == "yes_no":
         return replace(cell, value=found.yes_no)
-    if (
-        kind == "name"
-        and len(chosen.split()) > _WORDS_IN_A_NAME
-        and chosen == one_line(found.citations[0].quote).strip(" ,;:.")
-    ):
+    if kind == "name" and len(chosen.split()) > _WORDS_IN_A_NAME and chosen == _bare(found.citations[0].quote):
         return replace(cell, state="unsure")  # the reader found no name in the sentence, and gave all of it
     among = find_figures(found.said)
     if chosen and chosen == clause_number(found.said, among).rstrip().removesuffix("."):
@@ -69,3 +65,7 @@ def _typed(cell: GridCell, figure: Figure) -> GridCell:
         with suppress(ValueError):  # no day
             return replace(cell, date=date(*figure.dates[0]).isoformat())
     return cell
+
+
+def _bare(text: str) -> str:
+    return one_line(text).strip(" ,;:.")
