@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from research_agent.language.text import has_hangul
 from research_agent.tables.columns import Column
@@ -28,7 +28,6 @@ class Operation:
         self._said = mentions.said
 
     def take(self, dated: Column | None, is_broken_down: bool) -> None:
-        self._is_broken_down = is_broken_down
         request, said, earlier = self._request, self._said, self._earlier
         counted = [m for m in self._mentions.unused if m.kind == "column" and self._mentions.is_counted(m)]
         named = self._named(roles.is_measure)
@@ -56,7 +55,9 @@ class Operation:
         elif said("share"):
             self._take_share(Measure("sum", roles.only(self._amounts(named)[:1])) if is_amount else Measure("count"))
         elif said(*RANKS):
-            self._take_extreme(named, asked, counted, dated, is_amount=is_amount and not counts)
+            self._take_extreme(
+                named, asked, counted, dated, is_amount=is_amount and not counts, is_broken_down=is_broken_down
+            )
         elif earlier and not (
             counts or asked or said("how_much", "who") or (said("list") and not said("chart") and not request.group)
         ):
@@ -79,7 +80,7 @@ class Operation:
             if request.conditions or ((listed or request.names_the_table) and not request.is_tentative):
                 request.kind = "values" if request.group and not roles.is_key(request.group.column) else "rows"
 
-    def _named(self, test: Any) -> list[Column]:
+    def _named(self, test: Callable[[Column], bool]) -> list[Column]:
         """The columns of this sort that the question names and has not used yet."""
         named = {
             m: c for m in self._mentions.unused if m.kind == "column" and (c := roles.only(filter(test, m.columns)))
@@ -180,7 +181,14 @@ class Operation:
         return None
 
     def _take_extreme(
-        self, named: list[Column], asked: list[str], counted: list[Mention], dated: Column | None, *, is_amount: bool
+        self,
+        named: list[Column],
+        asked: list[str],
+        counted: list[Mention],
+        dated: Column | None,
+        *,
+        is_amount: bool,
+        is_broken_down: bool,
     ) -> None:
         request, ranks = self._request, self._said(*RANKS)
         ends = list(dict.fromkeys("max" if RANKS[mention.kind] == "most" else "min" for mention in ranks))
@@ -188,7 +196,7 @@ class Operation:
         if self._said("latest", "earliest"):
             self._named(roles.is_dated)
             request.kind, request.measures = "rows", [Measure(ends[0], dated)]
-            return self._refuse(*RANKS) if dated is None or len(ranks) > 1 or self._is_broken_down or asked else None
+            return self._refuse(*RANKS) if dated is None or len(ranks) > 1 or is_broken_down or asked else None
         is_sized = bool(self._said("max", "min")) and not self._said("count")
         # "The biggest payment" is one row, and "the biggest supplier" the sum of many.
         nouns = [m for m in self._said("table", "rows") if 0 <= m.span[0] - ranks[-1].span[1] < 12]
@@ -216,7 +224,7 @@ class Operation:
                 self._refuse(*RANKS)
             return None
         for column in self._amounts(named)[:1]:
-            is_each = self._is_broken_down and is_sized and not request.limit  # "the highest amount by region"
+            is_each = is_broken_down and is_sized and not request.limit  # "the highest amount by region"
             if is_each or len(ends) > 1:
                 request.kind, request.rank = "groups" if request.group else "figures", ""
                 request.measures = [Measure(end, column) for end in ends]
