@@ -1,5 +1,6 @@
 import os
 import runpy
+import signal
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ ROOT = Path(__file__).parent.parent
 LOOPBACK = ROOT / "tests" / "loopback"
 # The default takes minutes to prepare. `benchmarks.verification` measures it.
 SMALL_CHECKER = os.environ["RESEARCH_ENTAILMENT_MODEL"] = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+# A run started in the background inherits "ignore", and so would the commands that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 runpy.run_path(LOOPBACK / "sitecustomize.py")
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LOOPBACK), os.environ.get("PYTHONPATH")]))

@@ -149,16 +149,12 @@ def test_a_stopped_process_resumes_without_repeating_a_request(research, docs, t
     waiting = threading.Event()
     with Provider([search(), lambda _: waiting.set() or hangs(), finish()]) as server:
         command = [sys.executable, "-m", "research_agent", QUESTION, "--docs", docs, "--base-url", server.url]
-        process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c)
+        process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
         assert waiting.wait(300)
         process.send_signal(getattr(signal, stop))
         assert "Traceback" not in process.communicate()[1]
         assert process.returncode == status
         assert json.loads(research("resume", "--json")[1])["claims"][0]["text"] == REFUND
-
-
-def heed_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background inherits "ignore"
 
 
 def imported(*arguments, cwd=None):
