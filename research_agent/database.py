@@ -33,6 +33,12 @@ class Database:
     def close(self) -> None:
         self._anchor.close()
 
+    def check(self) -> None:
+        """Reads every page, and raises `ResearchError` if one is damaged."""
+        with self.read() as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise ResearchError(f"Cannot use {self.path}: it is damaged. {self._if_damaged}")
+
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
         """One consistent view, whatever others write meanwhile."""

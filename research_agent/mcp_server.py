@@ -29,7 +29,7 @@ from research_agent.workspace import Workspace
 
 _SHARED = (
     *("search_documents", "find_answer", "lookup", "read_file", "list_documents", "query_table", "find_themes"),
-    *("ask_each", "calculator", "word_count", "finish"),
+    *("ask_each", "calculator", "word_count", "recall", "finish"),
 )
 _SAVING = ("finish", "research")
 _NEED_THE_QUESTION = ("calculator", "query_table", "find_themes", "finish")

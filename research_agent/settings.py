@@ -47,7 +47,8 @@ class Settings(BaseModel):
 
     # The language model
     engine: Literal["auto", "llm", "extractive"] = "auto"
-    reader: Literal["auto", "llm", "local"] = "auto"
+    driver: Literal["auto", "model", "code"] = "auto"
+    reader: Literal["auto", "llm", "local", "both"] = "auto"
     api_key: SecretStr | None = None
     base_url: str | None = None
     model: str | None = None
@@ -66,7 +67,7 @@ class Settings(BaseModel):
     max_claims: Count = 40
     context_tokens: Count = 32_000
     tool_seconds: Amount = 60
-    tool_output_chars: Count = 12_000
+    tool_output_chars: Count = 24_000
     tools: Names | None = None
     allow: Names = ()
     templates: Path | None = None
@@ -118,7 +119,13 @@ class Settings(BaseModel):
     def changed(self, **changes: Any) -> Self:
         """A copy with these values; `None` leaves a setting as it is."""
         given = {name: value for name, value in changes.items() if value is not None}
-        return self._validated(dict(self) | given, {}, UsageError)
+        checked = self._validated(dict(self) | given, {}, UsageError)
+        return self.model_construct(self.model_fields_set | set(given), **dict(checked))
+
+    def with_defaults(self, **defaults: Any) -> Self:
+        """A copy with these values for the settings that the user has not given."""
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        return self.model_construct(set(given), **dict(self) | defaults | given)
 
     @classmethod
     def _validated(cls, values: dict[str, Any], origins: dict[str, str], error: type[ResearchError]) -> Self:
@@ -135,8 +142,12 @@ class Settings(BaseModel):
         return self.engine == "llm" or (self.engine == "auto" and bool(self.api_key or self.base_url))
 
     @property
+    def reader_in_use(self) -> Literal["llm", "local", "both"]:
+        return self.reader if self.reader != "auto" else "llm" if self.plans_with_llm else "local"
+
+    @property
     def reads_with_llm(self) -> bool:
-        return self.reader == "llm" or (self.reader == "auto" and self.plans_with_llm)
+        return self.reader_in_use != "local"
 
     @property
     def uses_llm(self) -> bool:

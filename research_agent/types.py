@@ -165,16 +165,12 @@ class Evidence(Passage):
 
 @dataclass(frozen=True)
 class Quote:
-    """Words copied exactly from one piece of evidence."""
-
     evidence: str
     quote: str
 
 
 @dataclass(frozen=True)
 class Claim:
-    """One statement and the quotes that back it."""
-
     text: str
     citations: list[Quote] = field(default_factory=list)
     kind: ClaimKind = "fact"

@@ -158,7 +158,7 @@ class Workspace:
         library.refresh(embed=False)
         title = labels(language_of(" ".join(file.title for file in library.files())))["scan_title"]
         assignment = Assignment(title, _as_list(sources), Path(out), task=tasks.SCAN)
-        options["reader"] = "local"
+        options |= {"engine": "extractive", "reader": "local"}
         return self._do(assignment, corpus, **options)
 
     def diff(
@@ -324,7 +324,7 @@ class Workspace:
         cancel: threading.Event | None = None,
         **settings: Any,
     ) -> Report:
-        used = tasks.for_a_task(self.settings.changed(**settings))
+        used = self.settings.changed(**settings)
         assignment = replace(assignment, template=Path(template) if template else None)
         return self.carry_out(assignment, self.library(corpus, docs, mark_used=True), used, on_update, confirm, cancel)
 

@@ -21,7 +21,7 @@ en:
   only_near: No direct answer was found. These are the closest passages; they may or may not settle the question.
   nearest: Closest passages
   yes_no: {"yes": "Yes, as the language model reads it.", "no": "No, as the language model reads it."}
-  chosen_by: The sentences were chosen by {}.
+  chosen_by: The sentences were chosen with the help of {}.
   none_accepted: No statement passed the checks.
   none_yet: No answer had been found by then.
   partial: Partial report
@@ -47,7 +47,7 @@ en:
     counts: "Rows: {:,}; questions: {}. Cells {}."
     states: {answered: answered, unsure: unsure, not_found: not found, unreadable: file unreadable, not_reached: not reached}
     local: local models
-    method: The grid's clauses were chosen by {}, and code has found each in its source. A value is the clause's own words; a yes or no is the language model's reading. "Not found" does not prove that a document is silent.
+    method: The grid's clauses were chosen with the help of {}, and code has found each in its source. A value is the clause's own words; a yes or no is the language model's reading. "Not found" does not prove that a document is silent.
     legend:
       - Point at a cell to see its clause. The sheet Clauses lists them all, and each source links to its file.
       - A cell in quotation marks is the clause itself, where no short value could be taken from it.
@@ -114,7 +114,7 @@ en:
   stops:
     max_steps: the step limit was reached
     max_tool_calls: the limit on tool calls was reached
-    max_seconds: the time limit was reached
+    max_seconds: the time limit was reached, which --max-seconds raises
     max_tokens: the token limit was reached
     max_cost: the cost limit was reached
     loop: the search was repeating itself
@@ -127,6 +127,10 @@ en:
     stopped: it was stopped by the user
   searched: "Corpus: {corpus}; documents searched: {documents}; date: {date}."
   limited: Limited to {}.
+  takeover:
+    small_context: Code led the research, because the context of {} is too small for that.
+    no_calls: Code led the research, because {} made no usable tool call.
+    no_report: Code led the research, because {} handed in no findings.
   written_by:
     extractive: Statements are quoted from the documents or computed by code; no language model wrote them.
     llm: Written by {}.
@@ -162,7 +166,7 @@ ko:
   only_near: 직접적인 답은 찾지 못했습니다. 가장 가까운 내용은 다음과 같으며, 질문의 답이 아닐 수도 있습니다.
   nearest: 가장 가까운 내용
   yes_no: {"yes": 예 (언어 모델의 판단), "no": 아니요 (언어 모델의 판단)}
-  chosen_by: "문장을 고른 모델: {}"
+  chosen_by: "문장을 고르는 데 사용한 모델: {}"
   none_accepted: 검증을 통과한 내용이 없습니다.
   none_yet: 중단 시점까지 답을 찾지 못했습니다.
   partial: 부분 보고서
@@ -255,7 +259,7 @@ ko:
   stops:
     max_steps: 단계 수 한도에 도달했습니다
     max_tool_calls: 도구 호출 한도에 도달했습니다
-    max_seconds: 시간 한도에 도달했습니다
+    max_seconds: 시간 한도(--max-seconds)에 도달했습니다
     max_tokens: 토큰 한도에 도달했습니다
     max_cost: 비용 한도에 도달했습니다
     loop: 같은 검색이 반복되었습니다
@@ -268,6 +272,10 @@ ko:
     stopped: 사용자가 중단했습니다
   searched: "자료: {corpus}, 검색한 문서: {documents}개, 작성일: {date}"
   limited: "검색 범위: {}"
+  takeover:
+    small_context: "{} 모델의 컨텍스트가 작아 코드가 조사를 진행했습니다."
+    no_calls: "{} 모델이 도구를 제대로 호출하지 못해 코드가 조사를 진행했습니다."
+    no_report: "{} 모델이 결과를 제출하지 않아 코드가 조사를 진행했습니다."
   written_by:
     extractive: 모든 내용은 문서에서 발췌하거나 코드로 계산했으며 언어 모델이 작성하지 않았습니다.
     llm: "작성 모델: {}"

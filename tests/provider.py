@@ -9,10 +9,11 @@ Leaving the block fails the test if a reply was missing or unused, or a request 
 """
 
 import json
+import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
+from itertools import count, pairwise
 from urllib.parse import urlsplit
 
 from research_agent.llm import Call, Message
@@ -176,6 +177,9 @@ def _check(request):
     assert request.get("tools") != [], "An empty list of tools"
     assert forced(request) in (None, *offered(request)), "The forced tool is not on offer"
     assert all(value > 0 for key, value in request.items() if key.startswith("max_")), "No room for output"
+    roles = [message.role for message in messages(request)]
+    assert ("tool", "user") not in pairwise(roles), "Mistral refuses a user's message straight after a result"
+    assert not re.search(r'"(\$ref|\$defs|maxLength|null)"', json.dumps(request.get("tools"))), "Too rich a schema"
     waiting, seen = set(), set()
     for message in messages(request):
         if message.role == "tool":

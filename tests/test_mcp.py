@@ -60,7 +60,7 @@ async def test_over_stdio_a_client_lists_searches_verifies_and_gets_a_report(doc
     assert set(tools) == {
         *("search_documents", "lookup", "read_file", "list_documents", "query_table", "find_themes"),
         *("calculator", "word_count", "finish", "list_corpora", "verify_claim", "research", "find_answer"),
-        "ask_each",
+        *("ask_each", "recall"),
     }
     assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"finish", "research"}
     for tool in (tool for tool in BUILT_IN if tool.name in tools):

@@ -19,7 +19,7 @@ MAX_QUESTION_CHARS = 2_000
 _KEPT = {
     *("model", "base_url", "api", "tool_protocol", "temperature", "input_price", "output_price", "tools", "allow"),
     *("max_steps", "max_tool_calls", "max_seconds", "max_tokens", "max_cost", "max_claims", "context_tokens"),
-    *("reader", *TOOL_LIMITS),
+    *("tool_seconds", "driver", "reader", *TOOL_LIMITS),
 }
 
 

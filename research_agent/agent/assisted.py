@@ -21,7 +21,7 @@ from research_agent.report.render import Renderer
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
 from research_agent.templating import environment
-from research_agent.tools import Context, Result
+from research_agent.tools import Context, Result, Room
 
 
 class AssistedRun:
@@ -40,10 +40,10 @@ class AssistedRun:
 
     def use(self, call: Call, question: str, run: Callable[[Context], Result]) -> str:
         with self._one_call:
-            chars, evidence = self._settings.tool_output_chars, self._labelled.evidence
+            evidence = self._labelled.evidence
             result = self._run(question, run)
             self._grid = result.grid or self._grid
-            text, shown, new, _ = show(self._labelled, result, chars, 3 * chars)
+            text, shown, new, _ = show(self._labelled, result, Room.of(self._settings))
             evidence.update((item.id, item) for item in new)
             for label in shown:
                 evidence[label] = evidence.pop(label)
@@ -76,7 +76,9 @@ class AssistedRun:
     def _run(self, question: str, run: Callable[[Context], Result]) -> Result:
         began = time.monotonic()
         context = Context(self.library, self._settings, self._sandbox, question, None, self._labelled.evidence)
-        result = run(replace(context, seconds_left=self._settings.max_seconds, grid=self._grid))
+        result = run(
+            replace(context, seconds_left=self._settings.max_seconds, grid=self._grid, room=Room.of(self._settings))
+        )
         self._seconds += time.monotonic() - began
         return result
 

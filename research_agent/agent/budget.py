@@ -45,7 +45,7 @@ class Budget:
         if any(result.outcome == "skipped" for result in turn.results):
             return "max_tool_calls"
         # The last step is the model's, to write the answer; the extractive policy needs none for that.
-        reserve = 1 if turn.started.engine == "llm" and turn.steps else 0
+        reserve = 1 if turn.steps and not turn.is_extractive else 0
         return "max_steps" if self.steps_left(turn) <= reserve else None
 
     def reply_tokens(self, turn: Turn, prompt_tokens: int, wanted: int, price: Price) -> int | str:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from research_agent.answers.draft import Draft
 from research_agent.llm import Message
-from research_agent.report.model import Difference, Exhibit, Findings, Grid
+from research_agent.report.model import Difference, Exhibit, Findings, Grid, Takeover
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 
@@ -48,6 +48,8 @@ class Started:
     session: str
     settings: dict[str, Any]  # those that a resumed run must keep; never a key
     task: Task | None = None
+    takeover: Takeover | None = None
+    is_priced: bool = True  # or else no cost cap holds
     kind: Literal["started"] = "started"
 
 
@@ -112,6 +114,7 @@ class Faulted:
     spent: Spent
     wait: float = 0
     context_tokens: int | None = None  # a smaller limit, learnt from an overflow
+    is_rate_limit: bool = False
     kind: Literal["faulted"] = "faulted"
 
 
@@ -123,11 +126,20 @@ class HandedOver:
 
 
 @dataclass(frozen=True)
+class TakenOver:
+    """The model cannot drive the loop, so code begins the question again."""
+
+    reason: Takeover
+    kind: Literal["taken_over"] = "taken_over"
+
+
+@dataclass(frozen=True)
 class Saved:
     report: str  # the JSON
     kind: Literal["saved"] = "saved"
 
 
 Event = Annotated[
-    Started | Decided | Observed | Folded | Faulted | Stopped | HandedOver | Saved, Field(discriminator="kind")
+    Started | Decided | Observed | Folded | Faulted | Stopped | HandedOver | TakenOver | Saved,
+    Field(discriminator="kind"),
 ]

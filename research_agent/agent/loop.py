@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from research_agent.agent.budget import Budget
-from research_agent.agent.events import Event, HandedOver, Saved, Stopped
+from research_agent.agent.events import Event, HandedOver, Saved, Stopped, TakenOver
 from research_agent.agent.guards import going_nowhere
 from research_agent.agent.journal import Journal
 from research_agent.agent.state import State
 from research_agent.agent.toolbox import Toolbox
+from research_agent.report.model import Takeover
 
 
 class Policy(Protocol):
@@ -29,17 +30,23 @@ class Loop:
     budget: Budget
     save_report: Callable[[State], Saved]
     cancel: threading.Event
+    takeover: Callable[[State], Takeover | None]
 
     def run(self, state: State) -> Iterator[Event]:
+        """Until the report is saved, or code takes over, which needs a loop of other parts."""
         while not state.turn.report:
             for event in self._next(state):
                 seconds = self.budget.elapsed
                 self.journal.append(state.turn.started.run, event, seconds)
                 state.apply(event, seconds)
                 yield event
+                if isinstance(event, TakenOver):
+                    return
 
     def _next(self, state: State) -> Iterable[Event]:
         turn = state.turn
+        if not self.cancel.is_set() and (why := self.takeover(state)):
+            return [TakenOver(why)]
         if turn.finished:
             return [self.save_report(state)]
         if turn.pending:

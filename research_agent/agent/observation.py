@@ -6,11 +6,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from research_agent.agent.state import State, Step
+from research_agent.agent.state import State
 from research_agent.answers.draft import Draft
 from research_agent.language.text import shorten
 from research_agent.llm import estimate_tokens
-from research_agent.tools import Result
+from research_agent.tools import Result, Room
 from research_agent.types import Evidence
 
 _LIKE_A_LABEL = re.compile(r"^\[(?=E\d+\])", re.MULTILINE)
@@ -23,11 +23,10 @@ class Shown(NamedTuple):
     draft: Draft | None
 
 
-def show(state: State, result: Result, max_chars: int, max_tokens: int) -> Shown:
+def show(state: State, result: Result, room: Room) -> Shown:
+    max_chars, max_tokens = room
     known = {_identity(item): item for item in state.evidence.values()}
-    in_view = {
-        label for step in state.blocks if isinstance(step, Step) for seen in step.results for label in seen.shown
-    }
+    in_view = state.in_view
     new: list[Evidence] = []
     for found in result.evidence:
         if _identity(found) not in known:
@@ -46,17 +45,13 @@ def show(state: State, result: Result, max_chars: int, max_tokens: int) -> Shown
     for index, item in enumerate(labelled):
         part = f"{_place(item)} (shown above)" if item.id in in_view else describe(item)
         if parts and (len(part) > chars or estimate_tokens(part) > tokens):
-            rest = labelled[index:]
-            parts.append(
-                f"[Cut: {len(rest)} more passages, {sum(len(e.text) for e in rest):,} characters. Ask for less.]"
-            )
+            rest = [each.id for each in labelled[index:] if each.id not in in_view]
+            parts += [f"[Cut: {len(rest)} more, which `recall` shows: {shorten(', '.join(rest), 100)}]"] * bool(rest)
             break
         parts.append(fit(part, chars, tokens))
         chars, tokens = chars - len(part), tokens - estimate_tokens(part)
         shown.append(item.id)
-    # A draft may cite what was cut from the text.
-    kept = new if draft else [item for item in new if item.id in shown]
-    return Shown("\n\n".join(filter(None, [*parts, remark])), shown, kept, draft)
+    return Shown("\n\n".join(filter(None, [*parts, remark])), shown, new, draft)
 
 
 def describe(evidence: Evidence) -> str:

@@ -14,9 +14,11 @@ def report_of(state: State, library: Library) -> Report:
     embedded, passages = library.vector_progress()
     grid, differences = turn.grid, [each for result in turn.results for each in result.differences]
     cited = {evidence.source for evidence in state.evidence.values()} | {file.source for file in files if grid}
-    stop = turn.stop or next((result.cut_short for result in turn.results if result.cut_short), None)
+    before = turn.before_takeover or Turn(started)
+    cut_short = next((result.cut_short for result in turn.results if result.cut_short), None)
+    stop = (before.stop if turn.takeover == "no_report" else None) or turn.stop or cut_short
     is_filled = grid and any(cell.state == "answered" for row in grid.rows for cell in row.cells)
-    written_by = "extractive" if turn.handed_over and not _model_wrote(turn) else started.engine
+    written_by = "extractive" if turn.takeover or (turn.handed_over and not _model_wrote(turn)) else started.engine
     return Report(
         run=started.run,
         created=started.created,
@@ -42,10 +44,10 @@ def report_of(state: State, library: Library) -> Report:
         yes_no=findings.yes_no,
         grid=grid,
         differences=differences,
-        exhibits=[result.exhibit for result in turn.results if result.exhibit],
+        exhibits=[result.exhibit for result in (*before.results, *turn.results) if result.exhibit],
         unread=library.unread(started.sources),
         usage=turn.usage.rounded(),
-        method=Method(turn.notes.plan, written_by, started.sources, len(files), passages, embedded),
+        method=Method(turn.notes.plan, written_by, started.sources, len(files), passages, embedded, turn.takeover),
         paths={file.source: file.path for file in files if file.path != file.source and file.source in cited},
     )
 

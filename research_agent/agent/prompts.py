@@ -3,39 +3,65 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from research_agent.agent.state import State, Step, Turn
 from research_agent.language.text import language_of
+from research_agent.library.readers import is_sheet
+from research_agent.library.store import StoredFile
 from research_agent.llm import Message, ToolSpec, estimate_prompt, estimate_tokens
 from research_agent.templating import environment
-from research_agent.tools import Context
+from research_agent.tools import Context, Tool
+from research_agent.tools.base import Need
 
 _OUTLINE_FILES = 40
 _OUTLINE_FOLDERS = 12
+_REPLY_TOKENS = 25_000  # a model that reasons spends most of it unseen
 
 
 class Prompts:
     def __init__(
-        self, context: Context, tools: Sequence[ToolSpec], today: str, memories: Sequence[str], window: int | None
+        self,
+        context: Context,
+        tools: Sequence[Tool],
+        today: str,
+        memories: Sequence[str],
+        window: Callable[[], int | None],
     ) -> None:
-        self._context, self.tools, self._today, self._memories = context, tools, today, memories
-        self._jinja = environment(context.settings)
-        # The rest of the model's window is for its reply.
-        self._limit = min(context.settings.context_tokens, window * 3 // 4 if window else 10**9)
+        self._context, self._tools, self._today, self._memories = context, tools, today, memories
+        self._jinja, self._window = environment(context.settings), window
+
+    def tools(self, state: State) -> list[ToolSpec]:
+        """Those that are of use by now."""
+        in_view = state.in_view
+        has: dict[Need | None, object] = {
+            None: True,
+            "tables": state.grid or self._has_sheets,
+            "several_documents": len(self._files) > 1,
+            "unseen_evidence": any(label not in in_view for label in state.evidence),
+        }
+        specs = [tool.spec for tool in self._tools if has[tool.needs]]
+        return specs if state.turn.findings else [_without_mend(s) if s.name == "finish" else s for s in specs]
 
     def limit(self, state: State) -> int:
         return min(self._limit, state.context_tokens or self._limit)
 
+    def reply_tokens(self, state: State) -> int:
+        """A quarter of the window, as far as that is known."""
+        return min(_REPLY_TOKENS, (self._window() or 10**9) // 4, (state.context_tokens or 10**9) // 3)
+
     def room(self, state: State) -> int:
         """Tokens left for the conversation, after what every request carries."""
-        return self.limit(state) - self._fixed_tokens - estimate_tokens(state.turn.started.question)
+        fixed = estimate_prompt([self._system], self.tools(state))
+        return self.limit(state) - fixed - estimate_tokens(state.turn.started.question)
 
     def step_tokens(self, state: State) -> int:
-        return self.room(state) // 2
+        """For one step's results: most of what is free, and at least half, for which older steps will be folded."""
+        room, used = self.room(state), sum(estimate_prompt(self.messages(block)) for block in state.blocks)
+        return max(room // 2, room * 4 // 5 - used)
 
     def notice(self, name: str, **values: Any) -> str:
         return self._render("notices", name=name, **values)
@@ -81,13 +107,22 @@ class Prompts:
             )
         ]
 
+    @property
+    def _limit(self) -> int:
+        # The rest of the model's window is for its reply.
+        return min(self._context.settings.context_tokens, (self._window() or 10**9) * 3 // 4)
+
     @cached_property
-    def _fixed_tokens(self) -> int:
-        return estimate_prompt([self._system], self.tools)
+    def _files(self) -> list[StoredFile]:
+        return self._context.files()
+
+    @cached_property
+    def _has_sheets(self) -> bool:
+        return any(is_sheet(file.source) for file in self._files)
 
     @cached_property
     def _system(self) -> Message:
-        files = self._context.files()
+        files = self._files
         shown = files[: min(_OUTLINE_FILES, self._limit // 400)]
         folders = Counter(file.source.rpartition("/")[0] or "." for file in files)
         text = self._render(
@@ -99,7 +134,7 @@ class Prompts:
             folders=folders.most_common(_OUTLINE_FOLDERS) if len(shown) < len(files) else [],
             unread=len(self._context.library.unread(self._context.sources)),
             memories=self._memories,
-            tools=[tool.name for tool in self.tools],
+            tools=[tool.name for tool in self._tools if tool.needs != "tables" or self._has_sheets],
             max_steps=self._context.settings.max_steps,
             max_claims=self._context.settings.max_claims,
         )
@@ -109,12 +144,17 @@ class Prompts:
         return self._jinja.get_template(f"prompts/{template}.j2").render(**values).strip()
 
 
+def _without_mend(finish: ToolSpec) -> ToolSpec:
+    properties = {name: each for name, each in finish.parameters["properties"].items() if name != "mend"}
+    return replace(finish, parameters=finish.parameters | {"properties": properties})
+
+
 def _alternating(messages: list[Message]) -> list[Message]:
-    """Some chat templates refuse two user messages in a row."""
+    """Some chat templates refuse a user's message after another, and Mistral one after a tool's result."""
     joined: list[Message] = []
     for message in messages:
-        if joined and message.role == joined[-1].role == "user":
-            joined[-1] = replace(message, text=f"{joined[-1].text}\n\n{message.text}")
+        if joined and message.role == "user" and joined[-1].role in ("user", "tool"):
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text}\n\n{message.text}")
         else:
             joined.append(message)
     return joined

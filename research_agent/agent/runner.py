@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
+from research_agent.agent import driving, tasks
 from research_agent.agent.assignment import Assignment
 from research_agent.agent.budget import Budget
 from research_agent.agent.events import Saved, Started
@@ -23,7 +24,7 @@ from research_agent.answers.local_reader import LocalReader
 from research_agent.errors import ResearchError
 from research_agent.library.library import Library
 from research_agent.llm import Model
-from research_agent.report.model import Report
+from research_agent.report.model import Report, Takeover
 from research_agent.report.render import Renderer
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
@@ -57,20 +58,34 @@ class Runner:
             if model:
                 stack.callback(model.close)
                 self._check_model(model, state.turn.started if resuming else None)
+                self.settings = driving.suited_to(model, self.settings)
+            takeover = state.turn.takeover if resuming else self._takeover_at_the_start(model)
+            if takeover:
+                self.settings = driving.for_code(self.settings, takeover)
+            if assignment.task:
+                self.settings = tasks.for_a_task(self.settings)
             self._prepare_library(assignment)
             if not resuming:
                 started = assignment.started(
                     self.library.corpus, self.settings, (model.name, model.destination) if model else None
                 )
+                started = replace(started, takeover=takeover, is_priced=not model or model.price(1, 1) is not None)
                 self.journal.append(assignment.run, started, 0, attended=assignment.attended)
                 state.apply(started, 0)
             self.on_update(describe(state.turn.started, state.turn.usage))
-            context = Context(self.library, self.settings, sandbox, assignment.question, assignment.sources)
-            context = replace(context, cancel=self.cancel, progress=self._progress)
-            for event in self._loop(state, context, tools, model, renderer).run(state):
-                self.on_update(describe(event, state.turn.usage))
-        assert state.turn.report
+            while not state.turn.report:
+                if state.turn.before_takeover:
+                    self.settings = driving.for_code(self.settings, state.turn.takeover)
+                    self._load_reader(assignment.question)
+                context = Context(self.library, self.settings, sandbox, assignment.question, assignment.sources)
+                context = replace(context, cancel=self.cancel, progress=self._progress)
+                for event in self._loop(state, context, tools, model, renderer).run(state):
+                    self.on_update(describe(event, state.turn.usage))
         return state.turn.report
+
+    def _takeover_at_the_start(self, model: Model | None) -> Takeover | None:
+        is_small = model and driving.is_open_to_takeover(self.settings) and driving.has_little_room(model)
+        return "small_context" if is_small else None
 
     def _check_model(self, model: Model, earlier: Started | None) -> None:
         if self.settings.max_cost and model.price(1, 1) is None:
@@ -93,8 +108,11 @@ class Runner:
         if assignment.task:
             return  # it has time, and may need no model at all
         self.library.searcher.load_models(assignment.question)
-        if not self.settings.reads_with_llm:
-            LocalReader(self.library, self.settings).models_for(assignment.question)
+        self._load_reader(assignment.question)
+
+    def _load_reader(self, question: str) -> None:
+        if self.settings.reader_in_use != "llm":
+            LocalReader(self.library, self.settings).models_for(question)
 
     def _loop(
         self, state: State, context: Context, tools: dict[str, Tool], model: Model | None, renderer: Renderer
@@ -103,13 +121,15 @@ class Runner:
             name = state.turn.report_name or context.question
             return Saved(renderer.save(report_of(state, self.library), context.sandbox, name).to_json())
 
+        def takeover(state: State) -> Takeover | None:
+            return driving.takeover(state, model) if model and driving.is_open_to_takeover(self.settings) else None
+
         budget = Budget(self.settings, state.turn.usage.seconds)
         planner = model if self.settings.plans_with_llm else None
-        specs = [tool.spec for tool in tools.values() if tool.for_model] if planner else []
-        prompts = Prompts(
-            context, specs, state.turn.started.created[:10], self.memories, planner.context_window if planner else None
-        )
+        usable = [tool for tool in tools.values() if tool.for_model] if planner else []
+        today = state.turn.started.created[:10]
+        prompts = Prompts(context, usable, today, self.memories, lambda: planner.context_window if planner else None)
         extractive = ExtractivePolicy(context, set(tools), budget)
         policy: Policy = LlmPolicy(planner, prompts, budget, self.cancel) if planner else extractive
         toolbox = Toolbox(tools, context, budget, prompts, self.confirm, model)
-        return Loop(self.journal, policy, extractive, toolbox, budget, save_report, self.cancel)
+        return Loop(self.journal, policy, extractive, toolbox, budget, save_report, self.cancel, takeover)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from research_agent.agent import events
 from research_agent.agent.events import Decided, Event, Observed, Spent, Started, Stopped
 from research_agent.llm import Call
-from research_agent.report.model import Findings, Grid, Report, Usage
+from research_agent.report.model import Findings, Grid, Report, Takeover, Usage
 from research_agent.tools import Notes
 from research_agent.types import Evidence
 
@@ -32,6 +32,8 @@ class Turn:
     stop: Stopped | None = None
     tries_since_stop: int = 0
     handed_over: bool = False
+    before_takeover: Turn | None = None  # how far the model had got
+    takeover: Takeover | None = None
     findings: Findings | None = None  # of the latest draft, which may have gone back to be mended
     finished: bool = False
     report_name: str = ""
@@ -43,6 +45,10 @@ class Turn:
         self.usage.output_tokens += spent.output_tokens
         if spent.cost is not None:
             self.usage.cost_usd = (self.usage.cost_usd or 0) + spent.cost
+
+    @property
+    def is_extractive(self) -> bool:
+        return self.started.engine == "extractive" or self.handed_over or self.takeover is not None
 
     @property
     def results(self) -> list[Observed]:
@@ -76,16 +82,27 @@ class State:
         return self.turns[-1]
 
     @property
+    def grid(self) -> Grid | None:
+        """The conversation's latest."""
+        return next((turn.grid for turn in reversed(self.turns) if turn.grid), None)
+
+    @property
     def blocks(self) -> list[Turn | Step]:
         """What the summary does not yet cover: earlier turns, each as a whole, then this turn's steps."""
         blocks: list[Turn | Step] = [*self.turns[:-1], *self.turn.steps]
         return blocks[self.folded :]
 
+    @property
+    def in_view(self) -> set[str]:
+        """The evidence whose text is in the prompt."""
+        steps = (block for block in self.blocks if isinstance(block, Step))
+        return {label for step in steps for seen in step.results for label in seen.shown}
+
     def apply(self, event: Event, seconds: float) -> None:
         if isinstance(event, Started):
             # The last turn becomes one block, its question and answer, however many of its steps were folded.
             self.folded = min(self.folded, max(0, len(self.turns) - 1))
-            self.turns.append(Turn(event))
+            self.turns.append(Turn(event, takeover=event.takeover))
         turn = self.turn
         turn.usage.seconds = seconds
         match event:
@@ -110,6 +127,9 @@ class State:
                 turn.handed_over = True
                 # A draft that only waited to be mended is better than none.
                 turn.finished = bool(turn.findings and turn.findings.claims)
+            case events.TakenOver():
+                self.folded = min(self.folded, len(self.turns) - 1)
+                self.turns[-1] = Turn(turn.started, usage=turn.usage, before_takeover=turn, takeover=event.reason)
             case events.Saved():
                 turn.report = Report.from_json(event.report)
 

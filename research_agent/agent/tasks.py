@@ -29,7 +29,4 @@ def grid_title(columns: Sequence[Column]) -> str:
 
 def for_a_task(settings: Settings) -> Settings:
     """Code drives, and a language model only reads. A bound that the user has changed is kept."""
-    room = {
-        name: more for name, more in _ROOM.items() if getattr(settings, name) == Settings.model_fields[name].default
-    }
-    return settings.changed(engine="extractive", reader="llm" if settings.reads_with_llm else "local", **room)
+    return settings.with_defaults(**_ROOM).changed(engine="extractive", reader=settings.reader_in_use)

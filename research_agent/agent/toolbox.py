@@ -22,9 +22,9 @@ from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State, Turn
 from research_agent.errors import ToolError, UsageError
 from research_agent.language.text import shorten
-from research_agent.llm import Call, Model
+from research_agent.llm import Call, Model, estimate_tokens
 from research_agent.settings import Settings
-from research_agent.tools import ALWAYS_OFFERED, Context, Result, Tool
+from research_agent.tools import ALWAYS_OFFERED, Context, Result, Room, Tool
 
 Confirm = Callable[[str, str], bool]  # the tool's name and its arguments
 
@@ -50,7 +50,23 @@ class _Attempt:
 
     observed: Observed
     running: Future[Result] | None = None
-    is_long: bool = False
+    tool: Tool | None = None
+
+
+class _Shares:
+    """A whole step has to fit in the prompt. What one call leaves of its share goes to those after it."""
+
+    def __init__(self, settings: Settings, tokens: int | None, calls: Sequence[Call]) -> None:
+        self._settings, self._tokens = settings, tokens
+        self._waiting = sum(call.name != "plan" for call in calls)
+
+    @property
+    def room(self) -> Room:
+        return Room.of(self._settings, self._tokens and max(0, self._tokens) // max(1, self._waiting))
+
+    def take(self, observed: Observed) -> None:
+        self._waiting -= observed.tool != "plan"
+        self._tokens = self._tokens and self._tokens - estimate_tokens(observed.text)
 
 
 class Toolbox:
@@ -75,25 +91,30 @@ class Toolbox:
             return
         attempts: list[_Attempt] = []
         may_ask = self._context.settings.reads_with_llm and not turn.stop
-        meter = Meter(self._model, self._budget, turn) if self._model and may_ask else None
+        meter = self._meter(turn) if may_ask else None
+        shares = _Shares(
+            self._context.settings, None if turn.is_extractive else self._prompts.step_tokens(state), calls
+        )
         for call in calls:
-            attempts.append(self._attempt(state, call, attempts, meter))
+            attempts.append(self._attempt(state, call, attempts, meter, shares.room))
         # Reading what was found is part of writing the report, which the deadline does not cut short.
         seconds_left = math.inf if turn.stop else max(self._budget.seconds_left(turn), _LEAST_SECONDS)
-        seconds = min(self._context.settings.tool_seconds, seconds_left)
-        deadline = time.monotonic() + seconds
+        # Our own tools share the processor, so each may have to wait for all the others.
+        ours, began = [each for each in attempts if each.tool and each.tool.is_built_in], time.monotonic()
         for attempt in attempts:
-            observed = self._collect(state, attempt, None if attempt.is_long else deadline, seconds)
+            seconds = min(self._context.settings.tool_seconds * (len(ours) if attempt in ours else 1), seconds_left)
+            observed = self._collect(state, attempt, began, seconds, shares.room)
+            shares.take(observed)
             observed = meter.billed(observed) if meter else observed
             if attempt is attempts[-1]:
                 left = {"steps": self._budget.steps_left(turn), "calls": max(0, self._budget.calls_left(turn) - 1)}
                 observed = replace(observed, text=f"{observed.text}\n\n{self._prompts.notice('budget', **left)}")
             yield observed
 
-    def _attempt(self, state: State, call: Call, started: list[_Attempt], meter: Meter | None) -> _Attempt:
+    def _attempt(self, state: State, call: Call, started: list[_Attempt], meter: Meter | None, room: Room) -> _Attempt:
         observed = Observed(call_id=call.id, tool=call.name, text="", key=f"{call.name} {call.arguments}")
         turn = state.turn
-        if not _is_extractive(turn) if turn.stop else len(started) >= self._budget.calls_left(turn):
+        if not turn.is_extractive if turn.stop else len(started) >= self._budget.calls_left(turn):
             return _Attempt(replace(observed, outcome="skipped", text=self._prompts.notice("skipped")))
         earlier = [*turn.results, *(attempt.observed for attempt in started)]
         try:
@@ -116,23 +137,22 @@ class Toolbox:
             self._context_for(state),
             used=Counter(seen.tool for seen in earlier if seen.outcome in ("done", "failed")),
             ask_model=partial(meter.ask, call.id) if meter else None,
+            room=room,
         )
-        return _Attempt(observed, _in_background(lambda: tool.run(arguments, context)), tool.is_long)
+        return _Attempt(observed, _in_background(lambda: tool.run(arguments, context)), tool)
 
-    def _collect(self, state: State, attempt: _Attempt, deadline: float | None, seconds: float) -> Observed:
-        if attempt.running is None:
+    def _collect(self, state: State, attempt: _Attempt, began: float, seconds: float, room: Room) -> Observed:
+        if not (attempt.running and attempt.tool):
             return attempt.observed
         try:
-            result = attempt.running.result(deadline and max(0, deadline - time.monotonic()))
+            result = attempt.running.result(
+                None if attempt.tool.is_long else max(0, began + seconds - time.monotonic())
+            )
         except ToolError as error:
             return _failed(attempt.observed, str(error))
         except TimeoutError:
             return _failed(attempt.observed, self._prompts.notice("timed_out", seconds=round(seconds, 1)))
-        chars = self._context.settings.tool_output_chars
-        # A whole step has to fit in the prompt, however many calls it made.
-        calls = sum(call.name != "plan" for call in state.turn.steps[-1].decided.message.calls) or 1
-        tokens = 3 * chars if _is_extractive(state.turn) else self._prompts.step_tokens(state) // calls
-        text, shown, new, draft = show(state, result, chars, tokens)
+        text, shown, new, draft = show(state, result, room)
         return replace(
             attempt.observed,
             text=text,
@@ -153,7 +173,7 @@ class Toolbox:
         observed = Observed(call_id=call.id, tool=call.name, text=self._prompts.notice("accepted"))
         turn, context = state.turn, self._context_for(state)
         # After a stop the budget may still pay for a second reading, unless the model itself has failed.
-        meter = Meter(self._model, self._budget, turn) if self._model and not context.extractive else None
+        meter = None if context.extractive else self._meter(turn)
         drafts = [(seen.draft, seen.findings) for seen in turn.results if seen.draft and seen.findings]
         context = replace(
             context,
@@ -177,8 +197,11 @@ class Toolbox:
             return replace(observed, outcome="failed", text=feedback, draft=result.draft)
         return observed
 
+    def _meter(self, turn: Turn) -> Meter | None:
+        return Meter(self._model, self._budget, turn, self._context.cancel) if self._model else None
+
     def _parse(self, state: State, call: Call) -> tuple[Tool, BaseModel]:
-        usable = [name for name, tool in self._tools.items() if tool.for_model or _is_extractive(state.turn)]
+        usable = [name for name, tool in self._tools.items() if tool.for_model or state.turn.is_extractive]
         if call.name not in usable:
             raise ToolError(f"There is no tool {shorten(call.name, 40)!r}. Use one of: {', '.join(usable)}.")
         tool = self._tools[call.name]
@@ -194,15 +217,11 @@ class Toolbox:
             self._context,
             evidence=dict(state.evidence),
             earlier_questions=[turn.started.question for turn in state.turns[:-1]],
-            extractive=_is_extractive(state.turn),
+            extractive=state.turn.is_extractive,
             is_closing=state.turn.stop is not None,
             seconds_left=self._budget.seconds_left(state.turn),
-            grid=next((turn.grid for turn in reversed(state.turns) if turn.grid), None),
+            grid=state.grid,
         )
-
-
-def _is_extractive(turn: Turn) -> bool:
-    return turn.started.engine == "extractive" or turn.handed_over
 
 
 def _failed(observed: Observed, message: str) -> Observed:

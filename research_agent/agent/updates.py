@@ -14,6 +14,12 @@ from research_agent.llm import Call
 from research_agent.report.model import Usage
 from research_agent.types import Evidence
 
+_TAKEOVERS = {
+    "small_context": "Its context is small, so code drives and the model only reads (see `research doctor`).",
+    "no_calls": "The model made no usable call, so code drives and it only reads. RESEARCH_DRIVER=code skips the try.",
+    "no_report": "The model handed in no findings, so code answers without it. RESEARCH_DRIVER=code skips the try.",
+}
+
 
 @dataclass(frozen=True)
 class Update:
@@ -39,9 +45,13 @@ def _words(event: events.Event) -> str:
         case events.Started(model=None):
             return f"Engine: extractive; nothing leaves this machine. Corpus: {event.corpus}. Run: {event.run}"
         case events.Started():
-            return (
-                f"Engine: {event.model}; passages go to {event.destination}. Corpus: {event.corpus}. Run: {event.run}"
-            )
+            said = [
+                f"Engine: {event.model}; passages go to {event.destination}.",
+                "" if event.is_priced else "No cost cap, as its price is unknown.",
+                _TAKEOVERS[event.takeover] if event.takeover else "",
+                f"Corpus: {event.corpus}. Run: {event.run}",
+            ]
+            return " ".join(filter(None, said))
         case events.Decided():
             return shorten("; ".join(map(_call, event.message.calls)), 400) or "The model called no tool."
         case events.Observed() if event.notes:
@@ -68,11 +78,15 @@ def _words(event: events.Event) -> str:
         case events.Folded():
             return "Summarised the older steps."
         case events.Faulted():
-            return f"A request failed: {event.error}"
+            return f"A request failed: {event.error}" + (f" Waiting {event.wait:.0f} s." if event.wait >= 2 else "")
+        case events.Stopped() if event.reason.startswith("max_"):
+            return f"Stopping early: {event.reason}. Raise --{event.reason.replace('_', '-')} for more."
         case events.Stopped():
             return f"Stopping early: {event.reason}"
         case events.HandedOver():
             return "Writing the report from the evidence so far, without the model."
+        case events.TakenOver():
+            return _TAKEOVERS[event.reason]
         case events.Saved():
             return "Saved."
 

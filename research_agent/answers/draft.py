@@ -1,4 +1,4 @@
-"""What a policy hands in, before any check. The docstrings are read by the model."""
+"""What a policy hands in, before any check. A docstring on a part would go into every request."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
@@ -12,51 +12,39 @@ Kind = TypeVar("Kind")
 
 @dataclass(frozen=True)
 class Section:
-    """Claims under one short heading."""
-
     heading: str
     claims: list[Claim]
 
 
 @dataclass(frozen=True)
 class Row:
-    """One cell for each column; null where nothing was found."""
-
     subject: str
-    cells: list[Claim | None]
+    cells: list[Claim | None]  # none, or one without text, where nothing was found
 
 
 @dataclass(frozen=True)
 class Table:
-    """`columns` names the cells, and does not include the subject's column."""
-
     heading: str
-    columns: list[str]
+    columns: list[str]  # without the subject's
     rows: list[Row]
 
 
 @dataclass(frozen=True)
 class Position:
-    """One source's value, in a few words."""
-
     value: str
     citations: list[Quote]
 
 
 @dataclass(frozen=True)
 class Conflict:
-    """Sources that give different values for the same thing."""
-
     topic: str
     positions: list[Position]
 
 
 @dataclass(frozen=True)
 class Mend:
-    """A new claim in place of the one with this number; null drops it."""
-
     number: int
-    claim: Claim | None
+    claim: Claim | None = None  # in place of the one with this number; none drops it
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
@@ -17,9 +17,19 @@ from research_agent.settings import Settings
 from research_agent.templating import environment
 from research_agent.types import Evidence, YesNo
 
-AskModel = Callable[[str], str]
+PROMPT_CHARS, PROMPT_CHARS_FOR_A_CELL, _PROMPT_CHARS_FOR_EVERY = 9_000, 4_200, 24_000
+_FIELDS = {
+    "state": {"type": "string", "enum": ["answered", "unsure", "not_found"]},
+    "sentences": {"type": "array", "items": {"type": "integer"}},
+    "value": {"type": ["string", "null"]},
+    "yes_no": {"type": ["string", "null"], "enum": ["yes", "no", None]},
+}
+REPLY_SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS), "additionalProperties": False}
 
-_PROMPT_CHARS, _PROMPT_CHARS_FOR_EVERY = 9_000, 24_000
+
+class AskModel(Protocol):
+    def __call__(self, prompt: str, schema: dict[str, Any] | None = None) -> str:
+        """The reply's text, which keeps to the JSON schema where the server can see to that."""
 
 
 def _yes_or_no(said: object) -> object:
@@ -34,19 +44,22 @@ class _Reply(BaseModel):
 
 
 class LlmReader:
-    def __init__(self, ask: AskModel, profiles: Profiles, settings: Settings, room: int = _PROMPT_CHARS) -> None:
+    def __init__(self, ask: AskModel, profiles: Profiles, settings: Settings, room: int) -> None:
         self._ask, self._profiles, self._settings, self._room = ask, profiles, settings, room
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
         """Raises `ToolError` if the model cannot be asked, or its reply cannot be used."""
         room = _PROMPT_CHARS_FOR_EVERY if every else self._room
         shown = [passage for at, passage in enumerate(passages) if sum(len(p.text) for p in passages[:at]) < room]
-        numbered = dict(enumerate((each for passage in shown for each in statements_of(passage)), 1))
+        return self.choose(question, [each for passage in shown for each in statements_of(passage)], every=every)
+
+    def choose(self, question: str, statements: Sequence[Statement], *, every: bool = False) -> Reading:
+        numbered = dict(enumerate(statements, 1))
         if not numbered:
             return Reading("not_found")
         template = environment(self._settings).get_template("prompts/reader.j2")
         prompt = template.render(question=question, every=every, numbered=numbered, label=self._profiles.label)
-        return _reading(self._ask(prompt), numbered)
+        return _reading(self._ask(prompt, REPLY_SCHEMA), numbered)
 
 
 def _reading(reply: str, numbered: dict[int, Statement]) -> Reading:

@@ -150,8 +150,8 @@ def decided(ranking: Ranking, weights: Weights, every: bool = False, is_a_cell: 
         return _NOTHING
     if right >= CELL_ANSWERED_FROM * is_a_cell and near >= weights.on_topic_from:
         chosen = _all_that_answer(ranking) if every else _with_linked(statements, ranking.count)
-        return Reading("answered", chosen, ranking.found.spans.get(chosen[0]))
-    return Reading("unsure", _closest(statements)) if near >= weights.near_from else _NOTHING
+        return Reading("answered", chosen, ranking.found.spans.get(chosen[0]), ranked=statements)
+    return Reading("unsure", _closest(statements), ranked=statements) if near >= weights.near_from else _NOTHING
 
 
 def _closest(statements: list[Statement]) -> list[Statement]:

@@ -21,6 +21,7 @@ class Reading:
     chosen: list[Statement] = field(default_factory=list)  # best first; when unsure, the closest of each passage
     value: str | None = None  # the answer in a few of the first statement's words
     yes_no: YesNo | None = None
+    ranked: list[Statement] = field(default_factory=list)  # all that the local reader weighed, best first
 
 
 class Reader(Protocol):

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from research_agent.cli import corpus, history, jobs, questions, surfaces
+from research_agent.cli import corpus, doctor, history, jobs, questions, surfaces
 from research_agent.cli.output import note, show_log_lines
 from research_agent.errors import ResearchError, UsageError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (questions, corpus, history, jobs, surfaces):
+for module in (questions, corpus, history, jobs, surfaces, doctor):
     app.add_typer(module.commands)
 
 

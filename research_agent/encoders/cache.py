@@ -33,10 +33,14 @@ def model_identity(name: str) -> str:
     return f"{folder.resolve()}@{hashlib.sha256(repr(files).encode()).hexdigest()[:12]}"
 
 
+def folder_of(kind: Kind, name: str, cache: Path) -> Path:
+    key = hashlib.sha256(f"{_EXPORT_VERSION} {kind} {model_identity(name)}".encode()).hexdigest()[:12]
+    return cache / "models" / f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:].strip('-')}-{key}"
+
+
 def exported(kind: Kind, name: str, cache: Path) -> Path | None:
     """The folder that holds this model as ONNX, made on first use, or None for a model that will not export."""
-    key = hashlib.sha256(f"{_EXPORT_VERSION} {kind} {model_identity(name)}".encode()).hexdigest()[:12]
-    folder = cache / "models" / f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:].strip('-')}-{key}"
+    folder = folder_of(kind, name, cache)
     if not folder.is_dir():
         from filelock import FileLock
 

@@ -9,9 +9,10 @@ from dataclasses import asdict, dataclass, field, replace
 from pydantic import TypeAdapter
 
 from research_agent.answers import scope
-from research_agent.answers.llm_reader import AskModel, LlmReader
-from research_agent.answers.local_reader import WEIGHTS_FILE, LocalReader
-from research_agent.answers.reading import Reader, Reading
+from research_agent.answers.llm_reader import AskModel
+from research_agent.answers.local_reader import WEIGHTS_FILE
+from research_agent.answers.readers import reader_for
+from research_agent.answers.reading import Reading
 from research_agent.answers.statements import Statement, continued
 from research_agent.compare import amendments, values
 from research_agent.compare.candidates import nearby
@@ -24,7 +25,6 @@ from research_agent.settings import Settings
 from research_agent.types import Citation, Evidence, Passage, Quote, YesNo
 from research_agent.verify.quotes import cite
 
-PROMPT_CHARS = 4_200
 _METHOD = 1  # raised when a change to reading should make stored cells be read again
 
 Files = tuple[StoredFile, ...]  # a document, then its amendments
@@ -58,15 +58,11 @@ class CellReader:
 
     def __init__(self, library: Library, settings: Settings, ask: AskModel | None, model: str) -> None:
         self._library, self._settings = library, settings
-        self._reader: Reader = (
-            LlmReader(ask, library.profiles, settings, room=PROMPT_CHARS)
-            if ask
-            else LocalReader(library, settings, for_cells=True)
-        )
-        self._uses_llm, (done, total) = bool(ask), library.vector_progress()
+        self._reader = reader_for(library, settings, ask, for_cells=True)
+        self._uses_llm, (done, total) = bool(ask) and settings.reader_in_use == "llm", library.vector_progress()
         self._identity = [
             _METHOD,
-            model if ask else WEIGHTS_FILE.read_text(),
+            model if self._uses_llm else WEIGHTS_FILE.read_text() + model,
             settings.rerank_model,
             done == total,
         ]

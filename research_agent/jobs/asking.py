@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from research_agent.agent.assignment import Assignment
 from research_agent.agent.budget import DEFAULT_MAX_COST
-from research_agent.agent.tasks import for_a_task
 from research_agent.errors import ResearchError
 from research_agent.jobs.attempt import Attempt
 from research_agent.jobs.costs import CapReachedError, CostCap
@@ -80,7 +79,7 @@ class Asker:
         # Only a finished job writes to its own folder, so that one that fails or is taken over leaves nothing there.
         run, out = attempt.run_id(job, question), self._ledger.storage.folder / "answers" / attempt.id
         assignment = Assignment(question, job.sources, out, job.template, run=run, attended=False, task=job.task)
-        report = self._ws.carry_out(assignment, library, for_a_task(settings) if job.task else settings)
+        report = self._ws.carry_out(assignment, library, settings)
         if settings.uses_llm:
             self._ledger.add_spending(job.file, attempt.id, run, report.usage.cost_usd)
         return report

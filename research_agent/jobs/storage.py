@@ -62,6 +62,10 @@ class Storage:
     def close(self) -> None:
         self._engine.dispose()
 
+    def check(self) -> None:
+        with self.transaction() as connection:
+            sa.inspect(connection).get_table_names()
+
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
         with self.explained(), self._engine.begin() as connection:

@@ -124,6 +124,10 @@ class Library:
             usable = vectors.usable(db, vectors.embedder_name(db, self.settings, vectors.korean_share(db)))
             return (total - vectors.missing_count(db) if usable else 0), total
 
+    def is_indexed(self) -> bool:
+        """Whether Chroma holds just the stored vectors."""
+        return self._chroma.is_current()
+
     def status(self) -> dict[str, Any]:
         embedded, total = self.vector_progress()
         with self.store.read() as db:

@@ -6,9 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from research_agent.llm.messages import Message, read_call, sendable_arguments
-from research_agent.llm.wire import FILTERED, Json, Output, Request, read_usage, replay_of
+from research_agent.llm.wire import FILTERED, Json, Output, Request, named_schema, read_usage, replay_of
 
 PATH = "/chat/completions"
+# DeepSeek and Gemini refuse a history that has lost its reasoning, or the signatures of it.
+_ECHOED = ("reasoning_content", "reasoning_details", "reasoning", "extra_content")
 
 
 def write(request: Request) -> Json:
@@ -21,6 +23,8 @@ def write(request: Request) -> Json:
         body["tools"] = [{"type": "function", "function": asdict(tool)} for tool in tools]
         if request.force:
             body["tool_choice"] = "required"
+    if request.schema:
+        body["response_format"] = {"type": "json_schema", "json_schema": named_schema(request.schema)}
     return body
 
 
@@ -51,7 +55,6 @@ def read(body: Json) -> Output:
         read_call(entry.get("id"), entry["function"].get("name"), entry["function"].get("arguments"))
         for entry in entries
     )
-    # Gemini refuses a history that has lost its thought signatures, which travel in `extra_content`.
     replay = {"message": _extra(message), "calls": [_extra(entry) for entry in entries]}
     needed = replay["message"] or any(replay["calls"])
     return Output(
@@ -63,7 +66,7 @@ def read(body: Json) -> Output:
 
 
 def _extra(item: Json) -> Json:
-    return {"extra_content": item["extra_content"]} if item.get("extra_content") else {}
+    return {key: item[key] for key in _ECHOED if item.get(key)}
 
 
 def _text(content: Any) -> str:

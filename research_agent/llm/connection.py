@@ -14,7 +14,7 @@ import openai
 
 from research_agent.language.text import one_line
 from research_agent.llm.endpoint import Endpoint
-from research_agent.llm.faults import ProviderError, not_a_reply, rejection
+from research_agent.llm.faults import ProviderError, not_a_reply, rejection, too_slow
 from research_agent.llm.wire import Json
 
 _CONNECT_SECONDS = 10
@@ -56,9 +56,7 @@ class Connection:
                         return self._read(future.result())
             finally:
                 future.cancel()
-        raise ProviderError(
-            f"{self._endpoint.host} did not answer in time. Raise --max-seconds, or use a faster model.", "timeout"
-        )
+        raise too_slow(self._endpoint.host)
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)
@@ -92,7 +90,7 @@ class Connection:
             raise rejection(self._endpoint, response.status_code, response.text, response.headers)
         try:
             body = _whole_characters(json.loads(self._endpoint.without_key(response.text)))
-            error = body.get("error")
+            error = _error_in(body)
         except (ValueError, AttributeError, RecursionError):
             raise not_a_reply(self._endpoint) from None
         if error:  # a failure after the server had sent its status line
@@ -100,6 +98,15 @@ class Connection:
             status = code if isinstance(code, int) else _STATUS_OF_CODE.get(str(code), 400 if code else 500)
             raise rejection(self._endpoint, status, json.dumps({"error": error}), response.headers)
         return body
+
+
+def _error_in(body: Json) -> object:
+    match body:
+        case {"choices": [{"error": error}, *_]} if error:
+            return error
+        case {"choices": [{"finish_reason": "error"}, *_]}:
+            return body.get("error") or "The model stopped with an error."
+    return body.get("error")
 
 
 def _whole_characters(body: Json) -> Json:

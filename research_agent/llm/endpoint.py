@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import re
+from ipaddress import ip_address
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from research_agent.errors import ResearchError
@@ -36,6 +37,7 @@ class Endpoint:
         self.query = dict(parse_qsl(parts.query))
         self.is_openai = f".{parts.hostname}".endswith(".api.openai.com")
         self.is_local = parts.hostname in ("localhost", "127.0.0.1", "::1")
+        self.is_in_house = self.is_local or _is_private(parts.hostname)
         if self.is_openai and not self.key:
             raise ResearchError(
                 "The LLM engine needs a key or a server. Set OPENAI_API_KEY or --base-url, or use --engine extractive."
@@ -51,3 +53,10 @@ class Endpoint:
 
     def without_key(self, reply: str) -> str:
         return reply.replace(self.key, _HIDDEN) if len(self.key) >= _REAL_KEY_LENGTH else reply
+
+
+def _is_private(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".internal", ".lan"))

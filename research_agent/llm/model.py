@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING
 
 from research_agent.language.text import one_line, shorten
 from research_agent.llm import chat, prices, responses, text_protocol
+from research_agent.llm.dialect import Dialect
 from research_agent.llm.endpoint import Endpoint
-from research_agent.llm.faults import Feature, ProviderError, RejectedError, not_a_reply
+from research_agent.llm.faults import Feature, ProviderError, RejectedError, TruncatedError, not_a_reply
+from research_agent.llm.listing import Listing
 from research_agent.llm.messages import Call, Message, Reply, ToolSpec
-from research_agent.llm.tokens import estimate_prompt
+from research_agent.llm.tokens import estimate_prompt, least_tokens
 from research_agent.llm.wire import Json, Output, Request, Usage
 from research_agent.settings import Settings
 
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "gpt-6-luna"
 _UNLISTED_MODEL = "default"  # a server with no list of models usually has one, and ignores the name
-_LISTING_SECONDS = 5
+_LEAST_WINDOW, _SLACK = 2_000, 100  # tokens
 _ID_LENGTH = 9  # shorter ids are counters, which start again; some chat templates take exactly nine characters
 # The opening tag may be part of the prompt, and the closing one is missing from a reply that was cut off.
 _THOUGHTS = re.compile(r"\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+|\A(?!\s*[{`]).*?</think>", re.DOTALL)
@@ -37,13 +39,12 @@ class Model:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._endpoint = Endpoint(settings)
-        self._uses_responses = settings.api == "responses" or (settings.api == "auto" and self._endpoint.is_openai)
-        self._unsupported: set[Feature] = {"max_tokens"} if self._endpoint.is_openai else set()
-        if settings.tool_protocol == "text":
-            self._unsupported.add("tools")
+        self._dialect = Dialect.of(settings, self._endpoint)
+        self._listing = Listing(self._endpoint, self._send)
+        self._served = ""  # the name in its replies, which for a deployment is the one that has a price
+        self._counted: tuple[Request, int] | None = None  # the last request with tools, and the server's count of it
         self._connection: Connection | None = None
         self._connecting = threading.Lock()  # readings run in parallel
-        self._listing: list[Json] | None = None
         self._call_ids: set[str] = set()
 
     @property
@@ -54,18 +55,19 @@ class Model:
     def destination(self) -> str:
         return self._endpoint.host
 
-    @cached_property
+    @property
+    def is_in_house(self) -> bool:
+        """On this machine or its network, and so probably slow."""
+        return self._endpoint.is_in_house
+
+    @property
     def context_window(self) -> int | None:
-        try:
-            window = prices.context_window(self._endpoint.url, self.name)
-            if window or self._endpoint.is_openai:
-                return window
-            entry = next((entry for entry in self._models(None) if entry["id"] == self.name), {})
-        except ProviderError:
-            return None  # the first real request reports it
-        meta = entry.get("meta")
-        window = entry.get("max_model_len") or (meta.get("n_ctx") if isinstance(meta, dict) else None)
-        return window if isinstance(window, int) and window > 0 else None
+        """As listed, or as a refusal has shown it to be."""
+        return min(filter(None, [self._listed_window, self._dialect.window]), default=None)
+
+    @property
+    def refused(self) -> frozenset[Feature]:
+        return self._dialect.refused
 
     def price(self, input_tokens: int, output_tokens: int) -> float | None:
         return self._cost(Usage(input_tokens, output_tokens))
@@ -78,52 +80,69 @@ class Model:
         seconds: float,
         max_output_tokens: int,
         force: str | None = None,
+        schema: Json | None = None,
     ) -> Reply:
-        """One billable attempt, over within `seconds`. `force` names the tool to call; a server may ignore it."""
+        """One billable attempt, over within `seconds`.
+
+        `force` names the tool to call, and `schema` the JSON to reply with. A server may ignore either.
+        """
         deadline = time.monotonic() + seconds
         force = force if any(tool.name == force for tool in tools) else None
         # Servers refuse a history that holds an empty reply.
         said = [message for message in messages if message.role != "assistant" or message.text or message.calls]
-        request = Request(said, tools, force, max_output_tokens)
+        request = Request(said, tools, force, max_output_tokens, schema)
         name = self._name(deadline)
         while True:
-            sent = self._adapted(request)
+            dialect = self._dialect
+            sent = dialect.adapted(request)
             try:
-                return self._reply(request, sent, self._exchange(name, sent, deadline))
+                output = self._exchange(dialect, {"model": name, **dialect.written(request)}, deadline)
             except RejectedError as error:
                 # A rejected request is not billed, so it can go again without what the server objects to.
-                insists = error.feature == "tools" and self._settings.tool_protocol == "native"
-                if error.feature is None or error.feature in self._unsupported or insists:
+                self._dialect = learnt = dialect.after(error, sent)
+                if learnt.written(request) == dialect.written(request) or not learnt.fits(request):
                     raise
-                self._unsupported.add(error.feature)
+            else:
+                self._check_it_was_read(request, output.usage.input_tokens)
+                return self._reply(request, sent, output)
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
 
-    def _adapted(self, request: Request) -> Request:
-        if "tools" in self._unsupported:
-            return text_protocol.as_text(request)
-        if "replay" in self._unsupported:
-            return replace(request, messages=[replace(message, replay=None) for message in request.messages])
-        return request
+    @cached_property
+    def _listed_window(self) -> int | None:
+        try:
+            window = prices.context_window(self._endpoint.url, self.name)
+            return window if window or self._endpoint.is_openai else self._listing.window(self.name)
+        except ProviderError:
+            return None  # the first real request reports it
 
-    def _exchange(self, name: str, request: Request, deadline: float) -> Output:
-        api = responses if self._uses_responses else chat
-        body: Json = {"model": name, **api.write(request)}
-        if self._settings.temperature is not None:
-            body["temperature"] = self._settings.temperature
-        if "max_tokens" in self._unsupported and "max_tokens" in body:
-            body["max_completion_tokens"] = body.pop("max_tokens")
-        if "tool_choice" in self._unsupported:
-            body.pop("tool_choice", None)
-        answer = self._connect().request(api.PATH, body, deadline)
+    def _exchange(self, dialect: Dialect, body: Json, deadline: float) -> Output:
+        api = responses if dialect.uses_responses else chat
+        answer = self._send(api.PATH, body, deadline)
         try:
             output: Output = api.read(answer)
         except (LookupError, TypeError, AttributeError):  # the JSON has some other shape
             raise not_a_reply(self._endpoint) from None
+        self._served = str(answer.get("model") or "")
         return output
+
+    def _check_it_was_read(self, request: Request, counted: int) -> None:
+        """Some local servers drop what does not fit, the question first. Their own count of the prompt shows it."""
+        before, least = 0, least_tokens(request.messages)
+        if self._counted and request.tools and not request.force:
+            earlier, count = self._counted
+            if earlier.tools == request.tools and request.messages[: len(earlier.messages)] == earlier.messages:
+                before, least = count, count + least - least_tokens(earlier.messages)
+        # A server that charges refuses what does not fit.
+        is_short = _LEAST_WINDOW <= counted < min(least - _SLACK, estimate_prompt(request.messages, request.tools))
+        if is_short and self.price(1, 1) is None:
+            self._dialect = replace(self._dialect, window=max(before, counted))
+            raise TruncatedError(self.destination, counted)
+        if request.tools and not request.force:
+            self._counted = request, counted
 
     def _reply(self, request: Request, sent: Request, output: Output) -> Reply:
         message = replace(output.message, text=_THOUGHTS.sub("", output.message.text).strip())
@@ -132,11 +151,11 @@ class Model:
         self._call_ids.update(call.id for earlier in request.messages for call in earlier.calls)
         message = replace(message, calls=tuple(self._identified(call) for call in message.calls))
         # A reply that was cut off used its whole allowance, perhaps on reasoning that we never see.
-        written = request.max_output_tokens if output.cut_off else estimate_prompt([output.message])
+        written = sent.max_output_tokens if output.cut_off else estimate_prompt([output.message])
         usage = replace(
             output.usage,
             input_tokens=output.usage.input_tokens or estimate_prompt(sent.messages, sent.tools),
-            output_tokens=output.usage.output_tokens or min(written, request.max_output_tokens),
+            output_tokens=output.usage.output_tokens or min(written, sent.max_output_tokens),
         )
         return Reply(
             message, usage.input_tokens, usage.output_tokens, self._cost(usage), output.cut_off, output.refusal
@@ -150,35 +169,22 @@ class Model:
 
     def _cost(self, usage: Usage) -> float | None:
         # No provider in the price table runs on this machine, so a local server need not be asked for the name.
-        return prices.cost(self._settings, self._endpoint.url, "" if self._endpoint.is_local else self.name, usage)
+        names = filter(None, [self._served, "local" if self._endpoint.is_local else self.name])
+        costs = (prices.cost(self._settings, self._endpoint.url, name, usage) for name in names)
+        return next((cost for cost in costs if cost is not None), None)
 
     def _name(self, deadline: float | None) -> str:
         if self._settings.model or self._endpoint.is_openai:
             return self._settings.model or DEFAULT_MODEL
-        names = [str(entry["id"]) for entry in self._models(deadline)]
+        names = [str(entry["id"]) for entry in self._listing.models(deadline)]
         if len(names) > 1:
             some = shorten(one_line(self._endpoint.redact(", ".join(names))), 200)
             raise ProviderError(f"{self.destination} has {len(names)} models ({some}). Choose one with --model.")
         return names[0] if names else _UNLISTED_MODEL
 
-    def _models(self, deadline: float | None) -> list[Json]:
-        if self._listing is None:
-            connection = self._connect()
-            try:
-                listed = connection.request("/models", None, deadline or time.monotonic() + _LISTING_SECONDS).get(
-                    "data"
-                )
-            except RejectedError as error:
-                if error.status not in (400, 403, 404, 405, 501):
-                    raise
-                listed = None
-            entries = listed if isinstance(listed, list) else []
-            self._listing = [entry for entry in entries if isinstance(entry, dict) and entry.get("id")]
-        return self._listing
-
-    def _connect(self) -> Connection:
+    def _send(self, path: str, body: Json | None, deadline: float) -> Json:
         from research_agent.llm.connection import Connection
 
         with self._connecting:
-            self._connection = self._connection or Connection(self._endpoint)
-            return self._connection
+            connection = self._connection = self._connection or Connection(self._endpoint)
+        return connection.request(path, body, deadline)

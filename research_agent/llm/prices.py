@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,8 @@ def context_window(url: str, model: str) -> int | None:
 def _listed(url: str, model: str, usage: Usage) -> PriceCalculation | None:
     import genai_prices
 
+    # OpenAI's regions have its models, and Gemini lists its own under a prefix.
+    url, model = re.sub(r"//[\w-]+\.(?=api\.openai\.com)", "//", url), model.removeprefix("models/")
     try:
         # By address as well as name: a local server may call its model anything.
         return genai_prices.calc_price(genai_prices.Usage(**asdict(usage)), model, provider_api_url=url)

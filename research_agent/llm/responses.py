@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from research_agent.llm.messages import Message, read_call, sendable_arguments
-from research_agent.llm.wire import FILTERED, Json, Output, Request, read_usage, replay_of
+from research_agent.llm.wire import FILTERED, Json, Output, Request, named_schema, read_usage, replay_of
 
 PATH = "/responses"
 _LEAST_OUTPUT_TOKENS = 16  # the API refuses a lower limit
@@ -23,6 +23,8 @@ def write(request: Request) -> Json:
         body["tools"] = [{"type": "function", **asdict(tool), "strict": False} for tool in request.tools]
         if request.force:
             body["tool_choice"] = {"type": "function", "name": request.force}
+    if request.schema:
+        body["text"] = {"format": {"type": "json_schema", **named_schema(request.schema)}}
     return body
 
 

@@ -18,6 +18,7 @@ class Request:
     tools: Sequence[ToolSpec]
     force: str | None
     max_output_tokens: int
+    schema: Json | None = None  # of the JSON that the reply must be
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Output:
     usage: Usage
     cut_off: bool
     refusal: str
+
+
+def named_schema(schema: Json) -> Json:
+    return {"name": "reply", "strict": True, "schema": schema}
 
 
 def read_usage(usage: Any, input_key: str, output_key: str) -> Usage:

@@ -19,6 +19,7 @@ from research_agent.types import Citation, ClaimKind, Support, Unread, YesNo
 FORMAT = 1
 
 Check = Literal["quote", "figures", "placement", "length", "support", "unrelated"]
+Takeover = Literal["small_context", "no_calls", "no_report"]
 CellState = Literal["answered", "unsure", "not_found", "unreadable", "not_reached"]
 ValueType = Literal["date", "amount", "period", "yes_no", "name", "text"]
 
@@ -200,6 +201,7 @@ class Method:
     documents: int
     passages: int
     embedded: int
+    takeover: Takeover | None = None  # why code chose the tool calls in the language model's place
 
 
 @dataclass(frozen=True, kw_only=True)

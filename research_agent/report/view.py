@@ -98,6 +98,8 @@ def _notes(report: Report, t: Json) -> Iterator[str]:
         yield t["changes"]["method"].format(documents=method.documents, date=report.created[:10])
         return
     yield searched + (f" {t['limited'].format(', '.join(method.sources))}" if method.sources else "")
+    if method.takeover:
+        yield t["takeover"][method.takeover].format(report.model)
     if report.grid:
         yield from [grids.counts(report.grid, t)] * bool(claims)
         yield t["grid"]["method"].format(report.model if usage.output_tokens else t["grid"]["local"])

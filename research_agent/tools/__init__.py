@@ -1,7 +1,7 @@
 """What a policy can call."""
 
 from research_agent.tools.ask_table import ask_table
-from research_agent.tools.base import Context, Notes, Result, Tool
+from research_agent.tools.base import Context, Notes, Result, Room, Tool
 from research_agent.tools.calculator import calculator
 from research_agent.tools.chart import chart
 from research_agent.tools.compare_editions import compare_editions
@@ -25,7 +25,7 @@ from research_agent.tools.summarise import find_term, summarise
 from research_agent.tools.web_search import web_search
 from research_agent.tools.word_count import word_count
 
-__all__ = ["ALWAYS_OFFERED", "BUILT_IN", "Context", "Notes", "Result", "Tool"]
+__all__ = ["ALWAYS_OFFERED", "BUILT_IN", "Context", "Notes", "Result", "Room", "Tool"]
 
 BUILT_IN = (
     plan,

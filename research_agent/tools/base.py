@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, get_type_hints
+from typing import Any, Literal, NamedTuple, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
@@ -21,11 +21,24 @@ from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
 from research_agent.llm import ToolSpec
+from research_agent.llm.schemas import plain
 from research_agent.report.model import Difference, Exhibit, Findings, Grid
 from research_agent.sandbox import Sandbox
 from research_agent.settings import Settings
 from research_agent.templating import labels
 from research_agent.types import Evidence, Passage
+
+Need = Literal["tables", "several_documents", "unseen_evidence"]
+
+
+class Room(NamedTuple):
+    chars: int
+    tokens: int
+
+    @classmethod
+    def of(cls, settings: Settings, tokens: int | None = None) -> Room:
+        """With no prompt to fit, only the characters count."""
+        return cls(settings.tool_output_chars, 3 * settings.tool_output_chars if tokens is None else tokens)
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,7 @@ class Context:
     is_closing: bool = False  # the search is over, and only the evidence so far may be read
     ask_model: AskModel | None = None  # within the run's budget; only where the language model is the reader
     seconds_left: float = 0  # of the run
+    room: Room = field(default_factory=lambda: Room(0, 0))  # for this call's result
     cancel: threading.Event = field(default_factory=threading.Event)
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None
     grid: Grid | None = None  # the conversation's latest
@@ -130,17 +144,27 @@ class Tool:
     built_on: str = ""  # whoever allows that tool allows the extractive policy this one
     for_model: bool = True
     is_long: bool = False  # it keeps to the run's time itself, and `tool_seconds` does not apply
+    needs: Need | None = None  # without it the tool is of no use, and a model is not told of it
+    example: str = ""  # of its arguments, for a model whose template shows it no nested schema
 
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    @property
+    def is_built_in(self) -> bool:
+        return Context in self._hints.values()
 
     @cached_property
     def spec(self) -> ToolSpec:
         description = one_line(inspect.getdoc(self.function) or "")
         if not description or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,63}", self.name):
             raise UsageError(f"The tool {self.name} needs an ASCII name and a docstring that tells the model its use.")
-        return ToolSpec(self.name, description, _lean(self.arguments.model_json_schema()))
+        return ToolSpec(self.name, description + self._shown_example, plain(self.arguments.model_json_schema()))
+
+    @property
+    def _shown_example(self) -> str:
+        return f" Example: {self.example}" if self.example else ""
 
     @cached_property
     def arguments(self) -> type[BaseModel]:
@@ -162,7 +186,8 @@ class Tool:
         except ValidationError as invalid:
             faults = [f"{'.'.join(map(str, e['loc'])) or 'arguments'}: {e['msg']}" for e in invalid.errors()[:3]]
             takes = ", ".join(self.arguments.model_fields) or "no arguments"
-            raise ToolError(f"{shorten('; '.join(faults), 300)}. {self.name} takes: {takes}.") from None
+            advice = f"{self.name} takes: {takes}.{self._shown_example}"
+            raise ToolError(f"{shorten('; '.join(faults), 300)}. {advice}") from None
 
     def run(self, arguments: BaseModel, context: Context) -> Result:
         given = dict(arguments) | {name: context for name, hint in self._hints.items() if hint is Context}
@@ -171,7 +196,7 @@ class Tool:
         except ResearchError:
             raise
         except Exception as error:
-            if Context in self._hints.values():
+            if self.is_built_in:
                 raise  # our own bug keeps its traceback
             raise ToolError(f"{type(error).__name__}: {shorten(one_line(str(error)), 300)}") from error
         if isinstance(value, Result):
@@ -185,14 +210,3 @@ class Tool:
 def helper_of(tool: str, *, is_long: bool = False) -> Callable[[Callable[..., Result]], Tool]:
     """For a tool that only the extractive policy calls, and that comes with this other one."""
     return partial(Tool, built_on=tool, for_model=False, is_long=is_long)
-
-
-def _lean(schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema without titles, which every request would pay for."""
-
-    def lean(node: Any) -> Any:
-        if isinstance(node, dict):
-            return {key: lean(value) for key, value in node.items() if not (key == "title" and isinstance(value, str))}
-        return [lean(item) for item in node] if isinstance(node, list) else node
-
-    return dict(lean(schema))

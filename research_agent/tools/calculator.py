@@ -14,11 +14,9 @@ def calculator(
     evidence: list[str] | None = None,
     assumptions: list[str] | None = None,
 ) -> Result:
-    """Exact arithmetic: + - * / ^, brackets, sum, min, max, average, abs, round(x, digits), and numbers as written
-    (1,200, 15%, 3억 5천만). Dates too: `31 May 2027 - 90 days + 1 year`, or one date minus another.
-    Every number must come from evidence, an earlier result, the question or a sentence in
-    `assumptions`. List in `evidence` the ids that you took the numbers from. `label` says in a few words
-    what it works out. Cite the result like any evidence."""
+    """Exact + - * / ^, sum, min, max, average, abs, round, on numbers as written (1,200, 15%, 3억) and dates (31 May
+    2027 - 90 days). Each number must be in the `evidence` ids, the question or a sentence in `assumptions`. Cite the
+    result."""
     calculation = calculate_dates(expression) or calculate(expression)
     named = [context.evidence[label] for label in evidence or [] if label in context.evidence]
     asked = "\n".join([*context.earlier_questions[-3:], context.question])

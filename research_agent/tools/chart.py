@@ -19,10 +19,8 @@ MAX_BARS = 30
 
 @dataclass(frozen=True)
 class Point:
-    """`value` as the quote writes it."""
-
     label: str
-    value: str
+    value: str  # as the quote writes it
     evidence: str
     quote: str
 
@@ -44,8 +42,7 @@ def chart(
     columns: list[str] | None = None,
     points: list[Point] | None = None,
 ) -> Result:
-    """Add a chart to the report. Give either `evidence`, the id of a query's result whose first column has the
-    labels (`columns` picks among the rest), or cited `points`."""
+    """Chart `evidence`, a query's result with labels first, or else cited `points`."""
     if bool(evidence) == bool(points):
         raise ToolError("Give either evidence or points.")
     data = _of_points(context, points) if points else _of_result(_current(context, evidence, ""), columns)

@@ -9,9 +9,9 @@ from research_agent.types import Citation, Claim, Evidence, Quote
 from research_agent.verify.quotes import cite
 
 
-@partial(Tool, built_on="read_file")
+@partial(Tool, built_on="read_file", needs="several_documents")
 def compare_editions(context: Context, old: str, new: str) -> Result:
-    """What changed between two documents, given by path. The report lists every difference by itself."""
+    """Add what changed between two documents to the report."""
     library, gathered, words = context.library, Gathered(), context.words
     files = [context.files([each])[0] for each in (old, new)]
     passages = [gathered.add(library.store.passages_of(file.source)) for file in files]

@@ -7,9 +7,8 @@ from pydantic import Field
 
 from research_agent.answers import scope
 from research_agent.answers.draft import Draft, Section
-from research_agent.answers.llm_reader import LlmReader
-from research_agent.answers.local_reader import LocalReader
-from research_agent.answers.reading import Reader, Reading, excerpt
+from research_agent.answers.readers import reader_for
+from research_agent.answers.reading import Reading, excerpt
 from research_agent.answers.statements import Statement, continued
 from research_agent.compare.candidates import nearby
 from research_agent.compare.selection import Selection
@@ -31,8 +30,7 @@ def find_answer(
     sources: list[str] | None = None,
     every: bool = False,
 ) -> Result:
-    """Search for one question, in any words, and read the results: gives the sentences that answer it, or the
-    closest passages. `every` asks for all that do. `sources` limits it to these paths, folders or globs."""
+    """For one plain fact: searches, and gives the sentences that answer. `every` asks for all that do."""
     library, gathered = context.library, Gathered()
     if context.is_closing:
         found = [item for item in context.evidence.values() if item.kind == "document"][::-1]
@@ -48,7 +46,7 @@ def find_answer(
     selection = Selection(library, context.settings, list(dict.fromkeys([*passages, *others])))
     first, *further = selection.in_force(chosen)
     # The local reader is sure only of its first choice. The rest are other candidates.
-    direct = [first, *further] if every or (context.ask_model and not gaps) else [first]
+    direct = [first, *further] if every or _is_the_models_choice(context, gaps) else [first]
     answer, related = ([each.claim() for s in some for each in selection.take(s)] for some in (direct, further))
     if every and len(passages) >= scope.PASSAGES_FOR_EVERY:
         gaps.append(context.words["more_may_match"].format(len(passages)))
@@ -59,20 +57,19 @@ def find_answer(
 def _read(context: Context, question: str, passages: Sequence[Evidence], every: bool) -> tuple[Reading, list[str]]:
     """The reading, and what the report should say of how it was made."""
     library, settings, notes = context.library, context.settings, []
-    reader: Reader
-    if context.ask_model:
-        reader = LlmReader(context.ask_model, library.profiles, settings)
-        try:
-            return reader.read(question, passages, every=every), []
-        except ToolError as error:
-            notes.append(context.words["read_locally"].format(error))
-    # With a language model at hand, the larger local models have not been downloaded.
-    reader = LocalReader(library, settings, light=settings.reads_with_llm)
-    reading = reader.read(question, passages, every=every)
-    if reading.state == "answered":
+    try:
+        reading = reader_for(library, settings, context.ask_model).read(question, passages, every=every)
+    except ToolError as error:
+        notes.append(context.words["read_locally"].format(error))
+        reading = reader_for(library, settings, None).read(question, passages, every=every)
+    if reading.state == "answered" and not _is_the_models_choice(context, notes):
         own = [each for each in reading.chosen if not scope.is_about_another(question, each, library)]
         reading = replace(reading, chosen=own) if own else Reading("unsure", reading.chosen[:1])
     return reading, notes
+
+
+def _is_the_models_choice(context: Context, notes: list[str]) -> bool:
+    return bool(context.ask_model) and context.settings.reader_in_use == "llm" and not notes
 
 
 def _whole(statement: Statement, context: Context, gathered: Gathered) -> Statement:

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 
 from research_agent.errors import ToolError
 from research_agent.language.text import language_of, one_line, shorten
@@ -16,10 +17,9 @@ from research_agent.types import Evidence
 _LABEL_CHARS = 70
 
 
-@Tool
+@partial(Tool, needs="tables")
 def find_themes(context: Context, table: str, column: str, where: str = "") -> Result:
-    """Put every row of a table's free-text column in a theme or "other", with counts and example rows. `table` is
-    the file's path; `where` is an optional SQL condition."""
+    """Count the themes in a table's free-text column. `where` is a SQL condition."""
     return count_themes(context, Catalog(context.library, context.files()), table, column, where)
 
 

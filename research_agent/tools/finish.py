@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 from research_agent.answers.draft import Conflict, Draft, Mend, Section, Table
 from research_agent.compare.conflicts import Inquiry, add_comparison
@@ -9,8 +10,10 @@ from research_agent.verify.draft import DraftChecker
 from research_agent.verify.review import Review
 from research_agent.verify.staleness import Staleness
 
+_EXAMPLE = '{"answer": [{"text": "Rent is $900.", "citations": [{"evidence": "E1", "quote": "The rent is $900."}]}]}'
 
-@Tool
+
+@partial(Tool, example=_EXAMPLE)
 def finish(
     context: Context,
     answer: list[Claim],
@@ -22,10 +25,9 @@ def finish(
     yes_no: YesNo | None = None,
     mend: list[Mend] | None = None,
 ) -> Result:
-    """Hand in the report. `answer` is the direct answer in a few claims, or [] if you found none. Detail
-    goes in `sections`, comparisons and budgets in `tables`, and sources that disagree in `conflicts`. `gaps` names
-    what was asked but not found. With no answer, `nearest` quotes up to three close passages. `yes_no` is for a
-    question of that kind which the answer decides. `mend` is only for a report that came back."""
+    """Hand in the report. `answer`: a few claims, or []. Detail goes in `sections`, comparisons and budgets in `tables`
+    (a cell for each column; empty text if not found), disagreeing sources in `conflicts`. With no answer, `nearest`
+    quotes close passages."""
     draft = Draft(answer, sections or [], tables or [], conflicts or [], gaps or [], nearest or [], yes_no)
     if context.sent_back and (mend or (mend is not None and not draft.has_claims)):
         draft = _mended(context.sent_back[0], mend, draft)

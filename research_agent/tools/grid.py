@@ -46,12 +46,12 @@ def fill_grid(
     return replace(filled, evidence=result.evidence, draft=result.draft)
 
 
-@partial(Tool, built_on="search_documents", is_long=True)
+@partial(Tool, built_on="search_documents", is_long=True, needs="several_documents")
 def ask_each(
     context: Context, questions: Annotated[list[str], Field(min_length=1)], sources: list[str] | None = None
 ) -> Result:
-    """Ask the same questions of every document, or of `sources`: for "each", "which have" and "which is first".
-    Word each for one document. The report shows the whole grid, and query_table reads it as the table "grid"."""
+    """Ask every document the same questions, each worded for one document. The report shows the grid, and SQL reads it
+    as "grid". For many documents, call this once."""
     filled, gathered = _filled(context, columns_of(questions), sources, with_amendments=True), Gathered()
     assert filled.grid and filled.draft
     grid = filled.grid

@@ -11,7 +11,7 @@ _LISTED = 60
 
 @Tool
 def list_documents(context: Context, pattern: str | None = None, start: Annotated[int, Field(ge=1)] = 1) -> Result:
-    """List the documents, and the files that could not be read. `pattern` is a folder or a glob such as *.pdf."""
+    """List documents and unread files, by folder or glob."""
     lines = {file.source: file.summary for file in context.files()}
     read = set(lines)
     for unread in context.library.unread(context.sources):

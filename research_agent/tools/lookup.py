@@ -5,8 +5,7 @@ from research_agent.types import Evidence
 
 @Tool
 def lookup(context: Context, topic: str) -> Result:
-    """Get a value by its exact label, such as "support email", from facts.yaml, "key: value" lines and two-column
-    tables. For anything else use search_documents."""
+    """Get a value by its exact label, such as "support email"."""
     facts, near = find_facts(context.library, topic, context.sources)
     if facts:
         return Result(evidence=[Evidence.of(fact) for fact in facts])

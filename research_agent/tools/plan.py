@@ -14,8 +14,7 @@ def plan(
     findings: list[str] | None = None,
     open_questions: list[str] | None = None,
 ) -> Result:
-    """Record your plan of 3-6 short steps. Call it in the same turn as your first searches. In a long task, call it
-    again to note findings (with their evidence ids) and open questions: these notes are never summarised away."""
+    """Record 3-6 short steps. In a long task, call it again with findings: they are never summarised away."""
     steps, findings, open_questions = (
         [shorten(one_line(line), 200) for line in (lines or [])[:_KEPT]] for lines in (steps, findings, open_questions)
     )

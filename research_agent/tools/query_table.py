@@ -1,3 +1,5 @@
+from functools import partial
+
 from research_agent.grid import table as grid_table
 from research_agent.language.figures.notes import read_notes
 from research_agent.language.text import language_of, one_line, shorten
@@ -13,10 +15,10 @@ MAX_ROWS = 200
 _DESCRIBED = 10
 
 
-@Tool
+@partial(Tool, needs="tables")
 def query_table(context: Context, sql: str = "") -> Result:
-    """Run one DuckDB SELECT over every row of CSV files and sheets. A table's name is its file's path in double
-    quotes. With no sql, or only a path, it gives tables' columns and types. Cite a whole row of the result."""
+    """One DuckDB SELECT over all rows of CSV files and sheets: the only way to count or total them. A table is its path
+    in double quotes. No sql, or only a path, gives the columns."""
     made = [grid_table.typed(context.grid)] if context.grid else []
     catalog, sql = Catalog(context.library, context.files(), made), sql.strip()
     language = language_of(context.question)

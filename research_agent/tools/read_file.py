@@ -4,10 +4,12 @@ from pydantic import Field
 
 from research_agent.errors import ToolError
 from research_agent.language.text import nfc
-from research_agent.tools.base import Context, Result, Tool
-from research_agent.types import Evidence
+from research_agent.llm import estimate_tokens
+from research_agent.tools.base import Context, Result, Room, Tool
+from research_agent.types import Evidence, Passage
 
-_PART_CHARS = 6_000
+_LABEL = "[E100] , passage 100 ()"  # what a passage is shown with, besides its own words
+_REMARK = Room(300, 100)
 
 
 @Tool
@@ -17,8 +19,7 @@ def read_file(
     page: Annotated[int | None, Field(ge=1)] = None,
     start: Annotated[int, Field(ge=1)] = 1,
 ) -> Result:
-    """Read a document in order, a part at a time. `page` reads just that page or slide. `start` is the passage to
-    go on from, as the previous result tells you."""
+    """Read a document in order, or one `page` of it."""
     source, allowed = nfc(path).removeprefix("./"), context.files()
     if source not in {file.source for file in allowed}:
         raise ToolError(str(context.library.not_found(path, among=allowed)))
@@ -29,9 +30,7 @@ def read_file(
         raise ToolError(f"Page {page} has no text. " + (f"The last is {max(pages)}." if pages else "Leave `page` out."))
     if start > len(passages):
         raise ToolError(f"There are only {len(passages)} passages.")
-    end, room = start, min(_PART_CHARS, context.settings.tool_output_chars // 2) - len(passages[start - 1].text)
-    while end < len(passages) and (room := room - len(passages[end].text)) >= 0:
-        end += 1
+    end = start - 1 + max(1, _fitting(passages[start - 1 :], context.room))
     left = sum(len(passage.text) for passage in passages[end:])
     remains = f"{left:,} characters remain; go on with start={end + 1}." if left else "Nothing remains."
     scope = f"page {page} of {source}" if page else source
@@ -39,3 +38,13 @@ def read_file(
         f"Passages {start}-{end} of {len(passages)} in {scope}. {remains}",
         [Evidence.of(passage) for passage in passages[start - 1 : end]],
     )
+
+
+def _fitting(passages: list[Passage], room: Room) -> int:
+    chars, tokens = room.chars - _REMARK.chars, room.tokens - _REMARK.tokens
+    for count, passage in enumerate(passages):
+        shown = f"{_LABEL} {passage.source} {passage.locator} {passage.context} {passage.text}"
+        chars, tokens = chars - len(shown), tokens - estimate_tokens(shown)
+        if min(chars, tokens) < 0:
+            return count
+    return len(passages)

@@ -4,7 +4,6 @@ from research_agent.tools.base import Result, Tool
 
 @Tool
 def save_report(name: str) -> Result:
-    """Optional: suggest a short file name for the report. It is always written from your `finish` call and saved
-    for you, so you never pass its text."""
+    """Optional: name the report's file."""
     name = readable_name(name.removesuffix(".md"))
     return Result(f"The report will be saved as {name}.md once you call finish.", report_name=name)

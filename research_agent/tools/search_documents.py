@@ -14,8 +14,7 @@ def search_documents(
     top_k: Annotated[int, Field(ge=1, le=20)] = 5,
     sources: list[str] | None = None,
 ) -> Result:
-    """Find passages by keywords and meaning. Ask for one thing at a time, in the words and language that the
-    document would use. `sources` limits the search to these paths, folders or globs."""
+    """Find passages on one thing, in the document's likely words and language. `sources`: paths or globs."""
     passages = context.library.searcher.search(query, top_k, context.within(sources))
     # Search by meaning always returns something, so say when that is all it is.
     held = set(terms(" ".join(f"{passage.source} {passage.context} {passage.text}" for passage in passages)))

@@ -280,7 +280,7 @@ class DraftChecker:
         unreadable = any(mentions(unread.source, row.subject) for unread in self._library.unread(None))
         cells = []
         for column, claim in zip(columns, row.cells, strict=True):
-            if claim is None:
+            if claim is None or not claim.text.strip():
                 cells.append(out.Cell(missing="unreadable" if unreadable else "not_found"))
             else:
                 label = self._accept(claim, _Place(row.subject, column, subjects))

@@ -194,7 +194,9 @@ def test_a_misbehaving_model_always_ends_within_budget_with_a_checked_report(ask
     with Provider(misbehave) as server:
         report = ask(server, api=rng.choice(["chat", "responses"]), context_tokens=rng.randint(3_000, 9_000), **limits)
     usage = report["usage"]
-    assert len(server.requests) == usage["steps"] <= limits["max_steps"]
+    if report["method"]["takeover"] is None:
+        assert len(server.requests) == usage["steps"]
+    assert usage["steps"] <= limits["max_steps"]
     assert usage["tool_calls"] <= limits["max_tool_calls"]
     assert usage["input_tokens"] + usage["output_tokens"] <= limits["max_tokens"]
     assert Path(report["report"]).is_file()

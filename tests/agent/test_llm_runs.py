@@ -105,8 +105,8 @@ def test_read_file_pages_through_a_document(ask, folder):
         )
 
     with Provider(reader) as server:
-        ask(server)
-    assert "characters remain" in read[0]
+        ask(server, tool_output_chars=6_000)
+    assert "Cut" not in "".join(read) and "characters remain" in read[0]
     assert all("".join(read).count(f"number {n} is") == 1 for n in range(500))
 
 

@@ -6,15 +6,15 @@ import threading
 from collections.abc import Sequence
 
 from research_agent.agent.budget import Budget
+from research_agent.agent.driving import TRIES_AFTER_A_STOP
 from research_agent.agent.events import Decided, Event, Faulted, Folded, HandedOver, Spent, Stopped
 from research_agent.agent.observation import fit
 from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State, Step, Turn
 from research_agent.llm import Message, Model, ProviderError, Reply, estimate_prompt, estimate_tokens
+from research_agent.llm.faults import TRIES_AT_A_RATE_LIMIT
 
 _TRIES = 4
-_TRIES_AFTER_A_STOP = 2
-_REPLY_TOKENS = 8_000
 _LEAST_ROOM = 300
 _BEYOND_THE_MODEL = ("provider_error", "refused", "context")
 
@@ -29,12 +29,13 @@ class LlmPolicy:
             return HandedOver()
         if turn.faults:
             fault = turn.faults[-1]
-            if len(turn.faults) >= _TRIES or fault.wait >= self._budget.seconds_left(turn):
+            tries = TRIES_AT_A_RATE_LIMIT if fault.is_rate_limit else _TRIES
+            if len(turn.faults) >= tries or fault.wait >= self._budget.seconds_left(turn):
                 return self._give_up(turn, "provider_error", fault.error)
             if self._cancel.wait(fault.wait):
                 return self._give_up(turn, "stopped")
         messages = self._prompts.conversation(state)
-        tokens = estimate_prompt(messages, self._prompts.tools)
+        tokens = estimate_prompt(messages, self._prompts.tools(state))
         if self._prompts.room(state) < _LEAST_ROOM or tokens > self._prompts.limit(state):
             return self._fold(state)
         reply = self._request(state, messages, max(tokens, _reported_size(state)), with_tools=True)
@@ -46,7 +47,7 @@ class LlmPolicy:
         turn = state.turn
         return (
             bool(turn.stop and turn.stop.reason not in _BEYOND_THE_MODEL and state.evidence)
-            and turn.tries_since_stop < _TRIES_AFTER_A_STOP
+            and turn.tries_since_stop < TRIES_AFTER_A_STOP
             and self._budget.steps_left(turn) > 0
             and self._budget.seconds_left(turn) > 0
         )
@@ -54,14 +55,13 @@ class LlmPolicy:
     def _request(self, state: State, messages: Sequence[Message], tokens: int, *, with_tools: bool) -> Reply | Event:
         """The reply, or the event that says why there is none."""
         turn = state.turn
-        wanted = min(_REPLY_TOKENS, self._prompts.limit(state) // 3)
-        allowed = self._budget.reply_tokens(turn, tokens, wanted, self._model.price)
+        allowed = self._budget.reply_tokens(turn, tokens, self._prompts.reply_tokens(state), self._model.price)
         if isinstance(allowed, str):
             return self._give_up(turn, allowed)
         try:
             return self._model.complete(
                 messages,
-                self._prompts.tools if with_tools else [],
+                self._prompts.tools(state) if with_tools else [],
                 seconds=max(self._budget.seconds_left(turn), 0.01),
                 max_output_tokens=allowed,
                 force="finish" if turn.stop and with_tools else None,
@@ -76,8 +76,7 @@ class LlmPolicy:
             if error.kind == "timeout":
                 # The provider may well bill the request that we gave up on.
                 return Faulted(str(error), Spent(1, tokens, 0, self._model.price(tokens, 0)))
-            backoff = 0.5 * 2 ** len(turn.faults)
-            return Faulted(str(error), Spent(), wait=backoff if error.retry_after is None else error.retry_after)
+            return Faulted(str(error), Spent(), error.wait(len(turn.faults)), is_rate_limit=error.is_rate_limit)
 
     def _fold(self, state: State) -> Event:
         """Folds the oldest whole blocks into the summary, until the rest take up about half of the room."""

@@ -19,7 +19,7 @@ from research_agent.library.readers.pdf.geometry import Span, phrases
 _PIXELS_A_POINT = 200 / 72
 _LONGEST_SIDE = 5000  # pixels
 _LEAST_CONFIDENCE = 60
-_INSTALL = {
+INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
 }.get(sys.platform, "sudo apt install tesseract-ocr tesseract-ocr-kor")
@@ -28,29 +28,29 @@ _INSTALL = {
 def recognise(page: Any, seconds: float) -> list[Span]:
     program = shutil.which("tesseract")
     if program is None:
-        raise UnreadableError(f"scanned, needs OCR; install Tesseract: {_INSTALL}")
+        raise UnreadableError(f"scanned, needs OCR; install Tesseract: {INSTALL}")
     scale = min(_PIXELS_A_POINT, _LONGEST_SIDE / max(page.get_size()))
     pixels = page.render(scale=scale, grayscale=True).to_numpy()
     image = b"P5 %d %d 255\n" % (pixels.shape[1], pixels.shape[0]) + pixels.tobytes()
-    languages = _languages(program)
+    known = languages(program)
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "page")
-        command = [program, "stdin", str(output), "-l", languages, "--dpi", str(round(72 * scale)), "txt", "tsv"]
+        command = [program, "stdin", str(output), "-l", known, "--dpi", str(round(72 * scale)), "txt", "tsv"]
         # Tesseract's threads only compete with the other workers.
         environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
         if subprocess.run(command, input=image, capture_output=True, timeout=seconds, env=environment).returncode:
-            raise UnreadableError(f"scanned, and Tesseract failed; reinstall it: {_INSTALL}")
+            raise UnreadableError(f"scanned, and Tesseract failed; reinstall it: {INSTALL}")
         text, table = (output.with_suffix(suffix).read_text("utf-8") for suffix in (".txt", ".tsv"))
     rows = [line.split("\t") for line in table.splitlines()[1:]]
     words = [row for row in rows if row[0] == "5" and row[11].strip()]
     if words and fmean(float(word[10]) for word in words) < _LEAST_CONFIDENCE:
-        advice = "scan it again, upright" if "kor" in languages else f"if it is Korean, add that language: {_INSTALL}"
+        advice = "scan it again, upright" if "kor" in known else f"if it is Korean, add that language: {INSTALL}"
         raise UnreadableError(f"scanned, and OCR could not make out the text; {advice}")
     return _spans(words, text, scale)
 
 
 @cache
-def _languages(program: str) -> str:
+def languages(program: str) -> str:
     listing = subprocess.run([program, "--list-langs"], capture_output=True, timeout=30).stdout.split()
     return "kor+eng" if b"kor" in listing else "eng"
 
