@@ -30,6 +30,8 @@ class Turn:
     refusal: str = ""
     call_id: str | None = "unique"  # anything else is sent as every call's id
     thought: str = ""  # encrypted reasoning on Responses, a thought signature on Chat
+    beside: dict = field(default_factory=dict)  # more keys for a Chat message
+    model: str = ""  # the name in the reply, if it is not the one asked for
 
 
 @dataclass
@@ -111,9 +113,13 @@ class Provider:
     """`requests` and `headers` record each POST. `models` is what /models lists; None means no such route.
 
     Second readings of claims are outside the script: `second_reader` replies, and `second_readings` has their prompts.
+    With `ollama_context` it has Ollama's own routes too, which tell that size once the model is loaded.
     """
 
-    def __init__(self, script, *, models=("scripted",), second_reader=lambda prompt: says("", usage=(0, 0))):
+    def __init__(
+        self, script, *, models=("scripted",), second_reader=lambda prompt: says("", usage=(0, 0)), ollama_context=None
+    ):
+        self.ollama_context, self.loaded = ollama_context, []
         self.second_readings, self._second_reader = [], second_reader
         self.requests, self.headers, self.problems, self.models = [], [], [], models
         self.hung_up = threading.Event()  # the client left a reply that was trickling
@@ -166,7 +172,7 @@ class Provider:
             counts = (_tokens(request), min(limit, _tokens([text, made]))) if turn.usage is True else turn.usage
             keys = ("prompt_tokens", "completion_tokens") if is_chat else ("input_tokens", "output_tokens")
             body["usage"] = {**dict(zip(keys, counts, strict=True)), "total_tokens": sum(counts)}
-        return {"id": "reply", "model": request["model"], **body}
+        return {"id": "reply", "model": turn.model or request["model"], **body}
 
 
 def _tokens(value):
@@ -197,7 +203,7 @@ def _check(request):
 
 
 def _chat(turn, text, made):
-    message = {"role": "assistant", "content": text or None, "refusal": turn.refusal or None}
+    message = {"role": "assistant", "content": text or None, "refusal": turn.refusal or None, **turn.beside}
     if made:
         message["tool_calls"] = [{"id": call_id, "type": "function", "function": call} for call_id, call in made]
         if turn.thought:
@@ -220,13 +226,18 @@ def _response(turn, text, made):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        if self.path == "/api/ps" and self.server.provider.ollama_context:
+            return self._send(Raw({"models": self.server.provider.loaded}))
         models = self.server.provider.models
         entries = [{"id": model} if isinstance(model, str) else model for model in models or ()]
-        self._send(fails(404, "Not found") if models is None else Raw({"object": "list", "data": entries}))
+        return self._send(fails(404, "Not found") if models is None else Raw({"object": "list", "data": entries}))
 
     def do_POST(self):
         provider = self.server.provider
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/generate" and provider.ollama_context:
+            provider.loaded.append({"name": provider.models[0], "context_length": provider.ollama_context})
+            return self._send(Raw({"done_reason": "load"}))
         if urlsplit(self.path).path != ("/v1/chat/completions" if "messages" in request else "/v1/responses"):
             return self._send(fails(404, "Not found"))
         if messages(request)[0].text.startswith("Check each claim below"):

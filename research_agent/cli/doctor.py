@@ -21,7 +21,7 @@ def doctor(model: ModelName = None, base_url: BaseUrl = None, as_json: AsJson = 
     for check in examine(home, Settings.load(home).changed(model=model, base_url=base_url)):
         checks.append(check)
         if not as_json:
-            say(f"{check.state:8}{check.name}: {check.detail}")
+            say(f"[{check.state}] {check.name}: {check.detail}")
     is_well = all(check.state != "fault" for check in checks)
     if as_json:
         say_json({"ok": is_well, "checks": list(map(asdict, checks))})

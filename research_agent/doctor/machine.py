@@ -27,7 +27,8 @@ from research_agent.verify.entailment import MULTILINGUAL
 
 _LITTLE_SPACE = 2 * 10**9  # about what preparing one model takes
 _QUESTION, _CLAIM = "When does the shop open?", "The shop opens in the morning."
-_TEXTS = ("The shop opens at nine every morning.", "Penguins cannot fly, but they swim well.")
+# Equally long, so that a model which knows none of the words cannot pass by luck.
+_TEXTS = ("The shop opens at nine every morning.", "Penguins swim well but they never fly.")
 
 
 def stores(home: Path, settings: Settings) -> Iterator[Check]:

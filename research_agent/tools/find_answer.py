@@ -30,7 +30,7 @@ def find_answer(
     sources: list[str] | None = None,
     every: bool = False,
 ) -> Result:
-    """For one plain fact: searches, and gives the sentences that answer. `every` asks for all that do."""
+    """For one plain fact: searches, and gives the sentences that answer. `every`: all that do."""
     library, gathered = context.library, Gathered()
     if context.is_closing:
         found = [item for item in context.evidence.values() if item.kind == "document"][::-1]

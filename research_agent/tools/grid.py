@@ -50,8 +50,7 @@ def fill_grid(
 def ask_each(
     context: Context, questions: Annotated[list[str], Field(min_length=1)], sources: list[str] | None = None
 ) -> Result:
-    """Ask every document the same questions, each worded for one document. The report shows the grid, and SQL reads it
-    as "grid". For many documents, call this once."""
+    """Ask many documents the same questions, worded for one. The report shows the grid; in SQL it is `grid`."""
     filled, gathered = _filled(context, columns_of(questions), sources, with_amendments=True), Gathered()
     assert filled.grid and filled.draft
     grid = filled.grid

@@ -5,7 +5,7 @@ from research_agent.types import Evidence
 
 @Tool
 def lookup(context: Context, topic: str) -> Result:
-    """Get a value by its exact label, such as "support email"."""
+    """Get a value by its exact label."""
     facts, near = find_facts(context.library, topic, context.sources)
     if facts:
         return Result(evidence=[Evidence.of(fact) for fact in facts])

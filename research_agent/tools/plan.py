@@ -14,7 +14,7 @@ def plan(
     findings: list[str] | None = None,
     open_questions: list[str] | None = None,
 ) -> Result:
-    """Record 3-6 short steps. In a long task, call it again with findings: they are never summarised away."""
+    """Record 3-6 short steps. Findings noted here are never summarised away."""
     steps, findings, open_questions = (
         [shorten(one_line(line), 200) for line in (lines or [])[:_KEPT]] for lines in (steps, findings, open_questions)
     )

@@ -17,8 +17,8 @@ _DESCRIBED = 10
 
 @partial(Tool, needs="tables")
 def query_table(context: Context, sql: str = "") -> Result:
-    """One DuckDB SELECT over all rows of CSV files and sheets: the only way to count or total them. A table is its path
-    in double quotes. No sql, or only a path, gives the columns."""
+    """DuckDB SELECT over CSV files and sheets: the only way to count or total their rows. A table is its path in
+    double quotes. No sql gives the columns."""
     made = [grid_table.typed(context.grid)] if context.grid else []
     catalog, sql = Catalog(context.library, context.files(), made), sql.strip()
     language = language_of(context.question)

@@ -5,7 +5,7 @@ from research_agent.types import Evidence
 
 @Tool
 def word_count(context: Context, text: str) -> Result:
-    """Count the words of a text, or of a document by its path."""
+    """Count the words of a text or a path."""
     source = nfc(text.strip())
     if source not in {file.source for file in context.files()}:
         return Result(_counts(nfc(text)))

@@ -25,7 +25,7 @@ def choosing(state, **more):
 def read(research):
     def run(script, question="Can I have a pet?", **options):
         with Provider(script) as server:
-            return research(LEASE, question, engine="extractive", reader="llm", base_url=server.url, **options)
+            return research(LEASE, question, engine="extractive", base_url=server.url, **{"reader": "llm", **options})
 
     return run
 
@@ -55,3 +55,22 @@ def test_no_request_is_made_past_the_budget(read):
     report = read([], "What is the monthly rent?", max_tokens=1_000)
     assert texts(report)[0] == "The rent is $900 a month."
     assert "budget" in report["gaps"][0]
+
+
+def always(request):
+    """As a weak model does, it finds an answer in anything, and not in the right sentence."""
+    numbers = re.findall(r"\[(\d+)\] (?!The rent is)", messages(request)[-1].text) or [1]
+    return says(json.dumps({"state": "answered", "sentences": [int(numbers[0])], "yes_no": "no"}))
+
+
+@pytest.mark.parametrize("model", [always, lambda request: says('{"state": "not_found"}')])
+@pytest.mark.parametrize("question", ["What is the monthly rent?", "Is the rent $900?", "Can I have a parrot?"])
+def test_a_weak_second_opinion_changes_nothing(read, research, model, question):
+    paired, alone = read(model, question, reader="both"), research(LEASE, question)
+    assert [paired[key] for key in ("claims", "nearest", "yes_no")] == [alone["claims"], alone["nearest"], None]
+
+
+def test_a_second_opinion_counts_if_it_finds_nothing_without_its_choice(read):
+    script = [choosing("answered", yes_no="yes"), says('{"state": "not_found"}')]
+    report = read(script, "May tenants keep a cat?", reader="both")
+    assert (texts(report)[0], report["yes_no"]) == (RULE, "yes")

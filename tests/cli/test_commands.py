@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import signal
@@ -11,8 +10,6 @@ import pytest
 from provider import Provider, fails, hangs, out_of_quota
 from scripts import REFUND, finish, search
 
-from research_agent.cli import main
-
 pytestmark = pytest.mark.slow
 
 QUESTION = "What is the refund period?"
@@ -21,21 +18,6 @@ QUESTION = "What is the refund period?"
 @pytest.fixture
 def docs(folder):
     return folder({"refunds.md": f"# Refunds\n\n{REFUND}", "photo.png": b"\x89PNG"})
-
-
-@pytest.fixture
-def research(monkeypatch, capsys, tmp_path):
-    """Runs the command in this process, and returns its status, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["research", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code or 0, *capsys.readouterr()
-
-    return run
 
 
 def test_ingest_search_ask_status_and_remove(research, docs, tmp_path):

@@ -12,6 +12,11 @@ from research_agent.llm import ProviderError
 pytestmark = pytest.mark.slow
 
 KEY = "key-0123456789abcdefghij"
+UPSTREAM = {
+    "code": 502,
+    "message": "Provider returned error",
+    "metadata": {"raw": '{"error": {"message": "Model overloaded"}}', "provider_name": "Some host"},
+}
 
 
 def failure(chat, **options):
@@ -35,6 +40,14 @@ FAULTS = {
     "overflow": (overflows(), "overflow", "Lower RESEARCH_CONTEXT_TOKENS."),
     "llama.cpp overflow": (fails(400, code="exceed_context_size_error"), "overflow", "too long"),
     "vLLM overflow": (raw({"message": "This model's maximum context length is 4096"}, 400), "overflow", "4096"),
+    "Ollama overflow": (
+        fails(400, "prompt too long; exceeded max context length by 51 tokens"),
+        "overflow",
+        "too long",
+    ),
+    "router's late error": (raw({"choices": [{"error": UPSTREAM, "message": {}}]}), "passing", "502: Model overloaded"),
+    "router's error": (raw({"error": UPSTREAM}, 502), "passing", "(HTTP 502: Model overloaded)"),
+    "ended in error": (raw({"choices": [{"finish_reason": "error"}]}), "passing", "stopped with an error"),
     "too large ever to pass": (fails(429, "Request too large for tokens per min"), "overflow", "too long"),
     "quota": (out_of_quota(), "fatal", "quota is used up"),
     "spend limit": (fails(429, code="project_spend_limit_exceeded"), "fatal", "quota is used up"),
@@ -71,6 +84,25 @@ def test_each_fault_is_one_attempt_and_one_line(talk, name):
 def test_retry_after(talk, headers, seconds):
     with talk(raw("", 429, headers)) as chat:
         assert failure(chat).retry_after == seconds
+
+
+@pytest.mark.parametrize(
+    ("body", "seconds"),
+    [
+        ([{"error": {"code": 429, "details": [{"@type": "google.rpc.RetryInfo", "retryDelay": "17s"}]}}], 17),
+        ({"error": {"message": "Rate limit reached: Limit 6000, Used 5034. Please try again in 4.77s."}}, 4.77),
+    ],
+)
+def test_a_delay_in_the_body_is_heeded(talk, body, seconds):
+    with talk(raw(body, 429)) as chat:
+        assert failure(chat).wait(0) == seconds
+
+
+def test_a_rate_limit_that_names_no_delay_is_waited_out_for_minutes(talk):
+    with talk(fails(429), fails(500)) as chat:
+        limited, broken = failure(chat), failure(chat)
+    assert [limited.wait(n) for n in range(6)] == [2, 6, 18, 54, 60, 60]
+    assert [broken.wait(n) for n in range(3)] == [0.5, 1, 2]
 
 
 def test_a_server_that_keeps_objecting_is_not_asked_for_ever(talk):

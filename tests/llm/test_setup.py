@@ -21,7 +21,7 @@ def sent(monkeypatch):
         def request(self, path, body, deadline):
             requests.append((self.url + path, body))
             usage = {"input_tokens": 10_000, "output_tokens": 100, "input_tokens_details": {"cached_tokens": 9_000}}
-            return {"output": [], "choices": [], "usage": usage}
+            return {"model": "gpt-6-luna-2026-10-01", "output": [], "choices": [], "usage": usage}
 
     monkeypatch.setattr(connection, "Connection", Recorder)
     return requests
@@ -50,6 +50,31 @@ def test_openai_gets_responses_and_a_priced_default_model(sent):
 def test_openai_on_chat_gets_its_own_name_for_the_limit(sent):
     ask(Model(Settings(api_key="k", api="chat")))
     assert sent[0][1]["max_completion_tokens"] == 100 and "max_tokens" not in sent[0][1]
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("https://eu.api.openai.com/v1", "gpt-6-luna"),
+        ("https://generativelanguage.googleapis.com/v1beta/openai/", "models/gemini-2.5-flash"),
+    ],
+)
+def test_a_region_or_a_prefix_does_not_hide_the_price(sent, url, name):
+    assert Model(Settings(api_key="k", base_url=url, model=name)).price(1_000, 100) > 0
+
+
+def test_a_deployment_is_priced_by_the_model_that_replies(sent):
+    model = Model(Settings(api_key="k", base_url="https://ours.openai.azure.com/openai/v1", model="analysts"))
+    assert model.price(1_000, 100) is None
+    assert ask(model).cost > 0 and model.price(1_000, 100) > 0
+
+
+@pytest.mark.parametrize(
+    ("host", "is_ours"),
+    [("localhost", True), ("192.168.0.7", True), ("gpu-box", True), ("llm.lan", True), ("llm.example", False)],
+)
+def test_a_server_in_the_building_is_told_by_its_address(host, is_ours):
+    assert Model(Settings(base_url=f"http://{host}:11434/v1")).is_in_house is is_ours
 
 
 def test_prices(sent):
