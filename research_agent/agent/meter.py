@@ -50,7 +50,9 @@ class Meter:
     def _request(
         self, call: str, messages: list[Message], schema: dict[str, Any] | None, allowed: int, deadline: float
     ) -> Reply:
-        tokens = estimate_prompt(messages)
+        tokens, window = estimate_prompt(messages), self._model.context_window
+        if window and tokens > window:  # some servers would cut it without a word
+            raise ToolError(f"the passages do not fit its context of {window:,} tokens")
         with self._lock:
             wanted = self._allowed + allowed
             bound, room = self._budget.tightest(self._turn, self._sent + tokens, wanted, self._model.price)

@@ -27,6 +27,10 @@ _FIELDS = {
 REPLY_SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS), "additionalProperties": False}
 
 
+class UnusableReplyError(ToolError):
+    """The model was reached, and did not do as asked."""
+
+
 class AskModel(Protocol):
     def __call__(self, prompt: str, schema: dict[str, Any] | None = None) -> str:
         """The reply's text, which keeps to the JSON schema where the server can see to that."""
@@ -66,10 +70,10 @@ def _reading(reply: str, numbered: dict[int, Statement]) -> Reading:
     try:
         said = _Reply.model_validate_json(re.findall(r"\{[^{}]*\}", reply)[-1])
     except (IndexError, ValidationError):
-        raise ToolError("its reply was not the JSON that was asked for") from None
+        raise UnusableReplyError("its reply was not the JSON that was asked for") from None
     chosen = [numbered[number] for number in dict.fromkeys(said.sentences) if number in numbered]
     if said.state == "answered" and not chosen:
-        raise ToolError("it chose none of the sentences")
+        raise UnusableReplyError("it chose none of the sentences")
     if said.state == "answered":
         # A value is the model's own text, so it counts only if the document has it too.
         value = str(said.value or "").removesuffix(".0")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from research_agent.answers.llm_reader import LlmReader
+from research_agent.answers.llm_reader import LlmReader, UnusableReplyError
 from research_agent.answers.local_reader import MOST_CHOSEN, LocalReader
 from research_agent.answers.reading import Reading
+from research_agent.answers.statements import Statement
 from research_agent.types import Evidence
 
 # Short enough for any context, and for a processor that reads a few words a second.
@@ -21,7 +22,7 @@ class PairedReader:
         self._local, self._model = local, model
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
-        """Raises `ToolError` if the model cannot be asked, or its reply cannot be used."""
+        """Raises `ToolError` if the model cannot be asked."""
         own = self._local.read(question, passages, every=every)
         best = own.ranked[:_SHORTLIST]
         best = [each for at, each in enumerate(best, 1) if sum(len(s.text) for s in best[:at]) <= _SHORTLIST_CHARS]
@@ -29,6 +30,12 @@ class PairedReader:
             return own
         # In the documents' order, which gives no hint of the local reader's choice.
         shortlist = sorted(best, key=lambda each: (passages.index(each.evidence), each.span))
+        try:
+            return self._second_opinion(question, shortlist, own)
+        except UnusableReplyError:
+            return own
+
+    def _second_opinion(self, question: str, shortlist: list[Statement], own: Reading) -> Reading:
         said, answers = self._model.choose(question, shortlist), own.chosen if own.state == "answered" else []
         if said.state != "answered" or (said.chosen[:1] == answers[:1] and not said.yes_no):
             return own

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 # No key or server address: a job file may lie in a shared folder, and must not decide where passages go.
 SETTINGS = (
-    *("engine", "reader", "model", "temperature", "input_price", "output_price", "tools", "allow"),
+    *("engine", "driver", "reader", "model", "temperature", "input_price", "output_price", "tools", "allow"),
     *("max_steps", "max_tool_calls", "max_seconds", "max_tokens", "max_cost", "max_claims"),
     *TOOL_LIMITS,
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from collections.abc import Callable
 
@@ -12,6 +13,8 @@ from research_agent.llm.wire import Json
 Send = Callable[[str, Json | None, float], Json]  # a path, a body or none, and a deadline
 
 _SECONDS, _SECONDS_TO_LOAD = 5, 180
+
+log = logging.getLogger(__name__)
 
 
 class Listing:
@@ -38,6 +41,7 @@ class Listing:
         """Ollama cuts a long prompt without a word, and tells the size only of a model that it has loaded."""
         running = self._entries(f"{self._root}/api/ps", "models")
         if running is not None and not any(_is_called(each.get("name"), name) for each in running):
+            log.info("Waiting for the server to load %s.", name)
             self._send(f"{self._root}/api/generate", {"model": name}, time.monotonic() + _SECONDS_TO_LOAD)
             running = self._entries(f"{self._root}/api/ps", "models")
         sizes = (each.get("context_length") for each in running or [] if _is_called(each.get("name"), name))

@@ -57,17 +57,23 @@ def test_no_request_is_made_past_the_budget(read):
     assert "budget" in report["gaps"][0]
 
 
+def test_a_reading_too_long_for_the_context_is_not_sent(research):
+    with Provider([], models=["smol:latest"], ollama_context=200) as server:
+        report = research(LEASE, "What is the monthly rent?", engine="extractive", reader="llm", base_url=server.url)
+    assert "context of 200 tokens" in report["gaps"][0]
+
+
 def always(request):
     """As a weak model does, it finds an answer in anything, and not in the right sentence."""
     numbers = re.findall(r"\[(\d+)\] (?!The rent is)", messages(request)[-1].text) or [1]
     return says(json.dumps({"state": "answered", "sentences": [int(numbers[0])], "yes_no": "no"}))
 
 
-@pytest.mark.parametrize("model", [always, lambda request: says('{"state": "not_found"}')])
+@pytest.mark.parametrize("model", [always, lambda request: says('{"state": "not_found"}'), lambda request: says("Hm.")])
 @pytest.mark.parametrize("question", ["What is the monthly rent?", "Is the rent $900?", "Can I have a parrot?"])
 def test_a_weak_second_opinion_changes_nothing(read, research, model, question):
     paired, alone = read(model, question, reader="both"), research(LEASE, question)
-    assert [paired[key] for key in ("claims", "nearest", "yes_no")] == [alone["claims"], alone["nearest"], None]
+    assert all(paired[key] == alone[key] for key in ("claims", "nearest", "yes_no", "gaps"))
 
 
 def test_a_second_opinion_counts_if_it_finds_nothing_without_its_choice(read):
