@@ -11,6 +11,8 @@ EvidenceKind = Literal["document", "calculation", "query", "web", "code"]
 ClaimKind = Literal["fact", "advice"]
 YesNo = Literal["yes", "no"]
 Extreme = Literal["most", "least"]
+# Why text that a file holds is not what it says today. Such text is searched and marked, but never answers.
+Aside = Literal["", "hidden", "struck out", "quoted from an earlier message", "comment"]
 
 HEADING_SEPARATOR = " > "
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -61,6 +63,7 @@ class Passage:
     columns: str = ""
     sheet: str = ""
     rows: tuple[int, ...] = ()  # each row's number in its sheet, where it has one
+    aside: Aside = ""
 
     @property
     def body(self) -> str:

@@ -13,7 +13,6 @@ from research_agent.language.synonyms import synonyms
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library.library import Library
 from research_agent.library.parsing import with_context
-from research_agent.library.readers import is_sheet
 from research_agent.types import Passage
 
 PASSAGES, PASSAGES_FOR_EVERY = 8, 40
@@ -45,7 +44,7 @@ def in_scope(question: str, passages: Sequence[Found], library: Library) -> list
 
 def is_a_sample(passage: Passage, library: Library) -> bool:
     """Whether it is a few of a sheet's many rows, which say nothing of the whole."""
-    if not (is_sheet(passage.source) and passage.rows):
+    if not passage.rows:
         return False
     first_rows = library.store.passages_of(passage.source, ends=4)
     return passage.rows[0] > 60 or sum(each.columns == passage.columns for each in first_rows) > 3

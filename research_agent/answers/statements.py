@@ -68,13 +68,15 @@ class Statement:
 
 @lru_cache(maxsize=512)
 def statements_of(evidence: Evidence) -> list[Statement]:
+    if evidence.aside:
+        return []
     return list(_rows(evidence) if evidence.is_table else _prose(evidence))
 
 
 def continued(statement: Statement, following: Evidence) -> Statement:
     """With the rest of a list or sentence that a page or passage break cut off."""
     body, lines = statement.evidence.body, following.body.split("\n")
-    is_same_section = not following.lead and following.heading == statement.evidence.heading
+    is_same_section = not following.lead and following.heading == statement.evidence.heading and not following.aside
     if following.is_table or statement.evidence.is_table or not is_same_section or statement.span[1] < len(body):
         return statement
     if statement.items or statement.core.endswith((":", "：")):

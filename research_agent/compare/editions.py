@@ -64,11 +64,11 @@ def _is_cut(first: Clause, second: Clause) -> bool:
 
 def _pieces(document: Document) -> Iterator[Clause]:
     heading = ""
-    for block in document.blocks:
+    for block in document.live_blocks:
         if isinstance(block, Heading):
             heading = one_line(block.text)
         page = f"{document.page_name} {block.page}" if block.page else ""
-        place = page or (heading and f"§ {shorten(heading, 80)}")
+        place = block.place or page or (heading and f"§ {shorten(heading, 80)}")
         if isinstance(block, Table):
             yield from (row._replace(page=block.page) for row in _table(block, heading, place))
         elif isinstance(block, Paragraph):

@@ -18,11 +18,13 @@ _PIECE = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,]\d+)*|[^\W\d_{_UNSPACED}]+(?:\+\+
 _WORD = re.compile(r"[^\W_]+(?:(?:[-&]|(?<=\d)[.,](?=\d))[^\W_]+)*(?:\+\+|#)?")
 _SYLLABLE = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_RAISED = re.compile(r"(?<=\d)[⁰¹²³⁴-⁹¼-¾①-⑳]")
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
 def words(text: str) -> list[str]:
     if not text.isascii():
+        text = _RAISED.sub(r" \g<0>", text)  # or 500¹ would become 5001
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return _WORD.findall(text.casefold())
 

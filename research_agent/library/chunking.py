@@ -5,20 +5,24 @@ from __future__ import annotations
 import hashlib
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from research_agent.language.sentences import sentence_spans
 from research_agent.language.text import one_line, shorten, squeeze
 from research_agent.library.document import Block, Document, Heading, Paragraph, Table
-from research_agent.types import HEADING_SEPARATOR, Passage, join_cells
+from research_agent.types import HEADING_SEPARATOR, Aside, Passage, join_cells
 
 PASSAGE_CHARS = 1_100
 _LEAD_CHARS = 400
 
 
 def whole_text(document: Document) -> str:
-    return "\n\n".join(_block_text(block) for block in document.blocks)
+    parts = []
+    for (place, aside), blocks in groupby(document.blocks, lambda block: (block.place, block.aside)):
+        parts += [f"[{place}]"] if place and not aside else []
+        parts += [f"[{aside}] {text}" if aside else text for text in map(_block_text, blocks)]
+    return "\n\n".join(parts)
 
 
 def text_digest(document: Document) -> str:
@@ -51,24 +55,38 @@ def _without_repeated_captions(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
+def _asides_after_prose(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Or a struck word would cut the passage that it stands in."""
+    for _, run in groupby(blocks, lambda block: block.kind):
+        yield from sorted(run, key=lambda block: block.aside)
+
+
 class _Chunker:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.outline: list[Heading] = []
         self.unplaced: list[str] = []  # headings that will lead the next passage
         self.paragraph = 1
+        self.place = ""
+        self.aside: Aside = ""
 
     def run(self) -> Iterator[Passage]:
-        for page, on_page in groupby(_without_repeated_captions(self.document.blocks), lambda block: block.page):
-            for _, group in groupby(on_page, lambda block: block.kind):
-                blocks = list(group)
-                for block in blocks:
-                    if isinstance(block, Heading):
-                        yield from self._heading(block)
-                    elif isinstance(block, Table):
-                        yield from self._table(block)
-                yield from self._prose([block.text for block in blocks if isinstance(block, Paragraph)], page)
-            yield from self._flush_headings(page)
+        for self.place, part in groupby(_without_repeated_captions(self.document.blocks), lambda block: block.place):
+            self.outline = []
+            for page, on_page in groupby(part, lambda block: block.page):
+                yield from self._page(on_page, page)
+
+    def _page(self, on_page: Iterable[Block], page: int | None) -> Iterator[Passage]:
+        for (_, self.aside), group in groupby(_asides_after_prose(on_page), lambda block: (block.kind, block.aside)):
+            blocks = list(group)
+            for block in blocks:
+                if isinstance(block, Heading):
+                    yield from self._heading(block)
+                elif isinstance(block, Table):
+                    yield from self._table(block)
+            yield from self._prose([block.text for block in blocks if isinstance(block, Paragraph)], page)
+        self.aside = ""
+        yield from self._flush_headings(page)
 
     def _heading(self, heading: Heading) -> Iterator[Passage]:
         if sum(map(len, self.unplaced)) > _LEAD_CHARS:
@@ -110,7 +128,8 @@ class _Chunker:
     def _passage(
         self, lead: list[str], body: list[str], page: int | None, table: Table | None = None, rows: Sequence[int] = ()
     ) -> Passage:
-        lead, self.unplaced = self.unplaced + lead, []
+        if not self.aside:
+            lead, self.unplaced = self.unplaced + lead, []
         headings = [shorten(one_line(heading.text), 160) for heading in self.outline]
         if page is not None:
             locator = f"{self.document.page_name} {page}"
@@ -118,13 +137,17 @@ class _Chunker:
             locator = rows_locator(table.sheet, rows)
         elif table and table.sheet:
             locator = table.sheet
+        elif self.place:
+            locator = ""
         else:
             locator = f"§ {shorten(headings[-1], 80)}" if headings else f"paragraph {self.paragraph}"
+        if self.aside == "hidden":
+            headings = []  # those of the slide before
         return Passage(
             source="",
             text="\n".join(lead + body),
-            page=page,
-            locator=locator,
+            page=None if self.place else page,  # an attachment's page is not the file's
+            locator=", ".join(dict.fromkeys(filter(None, [self.place, locator, self.aside]))),
             title=self.document.title,
             heading=HEADING_SEPARATOR.join([heading for heading in headings if heading != self.document.title][-3:]),
             lead=len(lead),
@@ -133,6 +156,7 @@ class _Chunker:
             columns=join_cells(table.columns) if table else "",
             sheet=table.sheet if table else "",
             rows=tuple(rows),
+            aside=self.aside,
         )
 
 

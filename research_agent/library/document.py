@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from research_agent.types import Aside
+
+
+@dataclass(kw_only=True)
+class _Marked:
+    aside: Aside = ""
+    place: str = ""  # outside the main text: a page header, an attachment, one message of many
 
 
 @dataclass
-class Heading:
+class Heading(_Marked):
     text: str
     level: int = 1
     page: int | None = None
@@ -15,7 +24,7 @@ class Heading:
 
 
 @dataclass
-class Paragraph:
+class Paragraph(_Marked):
     """Wrapped lines are joined: a line break that remains is meant, as between list items or "key: value" lines."""
 
     text: str
@@ -24,7 +33,7 @@ class Paragraph:
 
 
 @dataclass
-class Table:
+class Table(_Marked):
     """Every row is as wide as `columns`, which is empty only where the table has no header."""
 
     columns: list[str]
@@ -46,3 +55,17 @@ class Document:
     title: str = ""  # from the content, never from the file's name
     page_name: Literal["p.", "slide"] = "p."
     problems: list[str] = field(default_factory=list)  # parts that were not read, each with its reason
+
+    @property
+    def live_blocks(self) -> list[Block]:
+        return [block for block in self.blocks if not block.aside]
+
+
+def set_aside(blocks: Iterable[Block], why: Aside) -> list[Block]:
+    """A heading among them becomes plain text, so that it does not head the live text that follows."""
+    plain = (Paragraph(block.text, block.page) if why and isinstance(block, Heading) else block for block in blocks)
+    return [replace(block, aside=block.aside or why) for block in plain]
+
+
+def placed(blocks: Iterable[Block], place: str) -> list[Block]:
+    return [replace(block, place=f"{place}, {block.place}".removesuffix(", ")) for block in blocks]

@@ -27,7 +27,7 @@ def find_facts(library: Library, topic: str, sources: Sequence[str] | None) -> t
     passages += [
         p for p in library.searcher.by_keywords(_with_splits(topic), _CANDIDATES, sources) if p.source not in fact_files
     ]
-    facts = [fact for passage in passages for fact in _facts(passage)]
+    facts = [fact for passage in passages if not passage.aside for fact in _facts(passage)]
     wanted = _spellings(topic)
     found = [passage for key, passage in facts if _spellings(key) & wanted]
     if found:

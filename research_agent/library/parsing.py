@@ -8,6 +8,7 @@ from __future__ import annotations
 import atexit
 import faulthandler
 import hashlib
+import logging
 import os
 import pickle
 import subprocess
@@ -18,7 +19,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Self
 
 from pydantic import TypeAdapter
@@ -29,7 +30,7 @@ from research_agent.language.text import is_cjk
 from research_agent.language.tokens import terms
 from research_agent.library.chunking import passages, text_digest
 from research_agent.library.document import Document
-from research_agent.library.readers import read_document
+from research_agent.library.readers import faults, read_document
 from research_agent.settings import Settings
 from research_agent.types import Passage
 
@@ -91,7 +92,7 @@ def _prepare(source: str, document: Document) -> Parsed:
         keywords = " ".join(name + terms(f"{passage.sheet}\n{text}"))
         indexed.append(Indexed(passage, keywords, key, is_cjk(text)))
     packed = zlib.compress(_document_json().dump_json(document), 1)
-    pages = max((block.page for block in document.blocks if block.page), default=None)
+    pages = max((block.page for block in document.blocks if block.page and not block.place), default=None)
     return Parsed(packed, document.title, text_digest(document), pages, document.problems, indexed)
 
 
@@ -133,7 +134,8 @@ _idle = _IdleWorkers()
 class Parsers:
     """Gives each call of `parse` a worker to itself. Leaving the block ends those that are still at work."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, log_folder: Path) -> None:
+        self._log = log_folder / faults.LOG_NAME
         self._settings = settings.model_copy(update=dict.fromkeys(("api_key", "tavily_api_key", "searxng_url")))
         self._busy: set[Worker] = set()
         self._closed = False
@@ -154,7 +156,7 @@ class Parsers:
         self._busy.add(worker)
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump((source, data, packed, self._settings, os.environ.get("PATH", "")), worker.stdin)
+            pickle.dump((source, data, packed, self._settings, self._log, os.environ.get("PATH", "")), worker.stdin)
             worker.stdin.flush()
             result: Parsed | str = pickle.load(worker.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -182,7 +184,11 @@ def serve() -> None:
     os.dup2(2, 1)
     with suppress(EOFError):
         while True:
-            source, data, packed, settings, os.environ["PATH"] = pickle.load(sys.stdin.buffer)  # to find Tesseract
+            # The parent's PATH may have changed, and says where Tesseract is.
+            source, data, packed, settings, log, os.environ["PATH"] = pickle.load(sys.stdin.buffer)
+            handler = logging.FileHandler(log, encoding="utf-8", delay=True)
+            handler.setFormatter(logging.Formatter("%(asctime)s %(source)s", defaults={"source": source}))
+            faults.logger.handlers = [handler]
             # This watchdog works while native code hangs, and after the parent has gone.
             faulthandler.dump_traceback_later(settings.max_file_seconds, exit=True)
             try:
@@ -191,6 +197,7 @@ def serve() -> None:
                 )
             except UnreadableError as error:
                 result = str(error)
+            handler.close()
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(result, replies)
             replies.flush()

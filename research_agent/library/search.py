@@ -217,4 +217,5 @@ def _varied(index: KeywordIndex, scores: Scores, count: int) -> tuple[Positions,
 def _passages(db: sqlite3.Connection, index: KeywordIndex, scores: Scores, count: int) -> list[Passage]:
     positions, final = _varied(index, scores, count)
     passages = load_passages(db, index.ids[positions].tolist())
-    return [replace(passage, score=round(float(score), 4)) for passage, score in zip(passages, final, strict=True)]
+    scored = [replace(passage, score=round(float(score), 4)) for passage, score in zip(passages, final, strict=True)]
+    return sorted(scored, key=lambda passage: bool(passage.aside))

@@ -105,9 +105,10 @@ class Store(Database):
             return next((unpack(packed) for (packed,) in row), None)
 
     def passages_of(self, source: str, *, ends: int | None = None) -> list[Passage]:
-        """A document's passages in order, or only this many from each end."""
+        """A document's passages in order, or only this many live ones from each end."""
+        query = "SELECT p.id FROM passages p JOIN files f ON f.id = file WHERE source = ?"
         with self.read() as db:
-            rows = db.execute("SELECT p.id FROM passages p JOIN files f ON f.id = file WHERE source = ?", [source])
+            rows = db.execute(f"{query} AND NOT instr(fields, '\"aside\":')" if ends else query, [source])
             ids = sorted(number for (number,) in rows)
             return load_passages(db, ids[:ends] + ids[ends:][-ends:] if ends else ids)
 

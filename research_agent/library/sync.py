@@ -106,7 +106,7 @@ class Sync:
         workers = min(os.cpu_count() or 1, 8)
         waiting = sorted(stale, key=lambda found: found.size)  # the largest go first, so that none is left alone
         running: set[Future[Change]] = set()
-        with ThreadPoolExecutor(workers) as threads, Parsers(self.settings) as parsers:
+        with ThreadPoolExecutor(workers) as threads, Parsers(self.settings, self.store.path.parent) as parsers:
             while waiting or running:
                 while waiting and len(running) < 4 * workers:
                     running.add(threads.submit(self._look, waiting.pop(), parsers))

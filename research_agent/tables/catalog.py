@@ -31,7 +31,7 @@ class Catalog:
         """A file's only table is called by its path, and one of several `path#Sheet`, or `path#2`."""
         if file.source not in self._unpacked:
             document = self._library.document(file.source)
-            blocks = [block for block in document.blocks if isinstance(block, Table) and block.rows]
+            blocks = [block for block in document.live_blocks if isinstance(block, Table) and block.rows]
             blocks = [block for block in blocks if block.columns or len(block.rows[0]) > 1] or blocks
             seen: Counter[str] = Counter()
             tables = []

@@ -8,13 +8,13 @@ from pydantic import Field
 from research_agent.answers import scope
 from research_agent.answers.draft import Draft, Section
 from research_agent.answers.readers import reader_for
-from research_agent.answers.reading import Reading, excerpt
+from research_agent.answers.reading import NEAREST, Reading, excerpt
 from research_agent.answers.statements import Statement, continued
 from research_agent.compare.candidates import nearby
 from research_agent.compare.selection import Selection
 from research_agent.errors import ToolError
 from research_agent.tools.base import Context, Gathered, Result, Tool
-from research_agent.types import Evidence
+from research_agent.types import Evidence, Quote
 
 _REMARKS = {
     "answered": "These answer it:",
@@ -37,9 +37,9 @@ def find_answer(
         passages = gathered.add(scope.in_scope(question, found, library))
     else:
         passages = gathered.add(scope.passages_for(question, library, context.within(sources), every=every))
-    reading, gaps = _read(context, question, passages, every)
+    reading, gaps = _read(context, question, [each for each in passages if not each.aside], every)
     if reading.state != "answered":
-        nearest = Draft([], gaps=[question, *gaps], nearest=list(map(excerpt, reading.chosen)))
+        nearest = Draft([], gaps=[question, *gaps], nearest=_closest(reading, passages))
         return gathered.result(nearest, text=_REMARKS[reading.state])
     chosen = [_whole(each, context, gathered) for each in reading.chosen]
     others = [] if context.is_closing else gathered.add(nearby(chosen[0], library, context.within(sources)).passages)
@@ -66,6 +66,13 @@ def _read(context: Context, question: str, passages: Sequence[Evidence], every: 
         own = [each for each in reading.chosen if not scope.is_about_another(question, each, library)]
         reading = replace(reading, chosen=own) if own else Reading("unsure", reading.chosen[:1])
     return reading, notes
+
+
+def _closest(reading: Reading, passages: Sequence[Evidence]) -> list[Quote]:
+    """Hidden or struck text is shown, last, where search found nothing better."""
+    best = max(passages, key=lambda each: each.score, default=None)
+    aside = [excerpt(Statement(best, "", "", ""))] if best and best.aside else []
+    return [*map(excerpt, reading.chosen[: NEAREST - len(aside)]), *aside]
 
 
 def _is_the_models_choice(context: Context, notes: list[str]) -> bool:

@@ -177,7 +177,7 @@ def test_a_parser_that_dies_costs_one_file():
     from research_agent.library.parsing import Parsers
     from research_agent.settings import Settings
 
-    with Parsers(Settings()) as parsers:
+    with Parsers(Settings(), tmp_path) as parsers:
         with pytest.raises(UnreadableError, match="crashed"):
             parsers.parse("b.md", b"not a packed document", packed=True)
         assert parsers.parse("c.md", LEAVE.encode(), packed=False).title == "Leave"

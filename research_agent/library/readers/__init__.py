@@ -7,14 +7,13 @@ from importlib import import_module
 from pathlib import PurePosixPath
 
 from research_agent.errors import UnreadableError
-from research_agent.language.text import one_line, shorten
 from research_agent.library.document import Document
-from research_agent.library.readers import limits
+from research_agent.library.readers import faults, limits
 from research_agent.library.readers.tidy import tidy
 from research_agent.settings import Settings
 
 # Raise this when a reader's output changes, so that files already in a library are read again.
-VERSION = 4
+VERSION = 5
 
 _READERS = {
     extension: reader
@@ -26,7 +25,7 @@ _READERS = {
         "delimited": ".csv .tsv",
         "html": ".html .htm .xhtml",
         "slides": ".pptx .pptm",
-        "sheets": ".xlsx .xlsm .xls .ods",
+        "sheets": ".xlsx .xlsm .xlsb .xls .ods",
         "json_data": ".json .jsonl .ndjson",
         "yaml_data": ".yaml .yml",
         "mail": ".eml",
@@ -59,8 +58,7 @@ def read_document(name: str, data: bytes, settings: Settings) -> Document:
     except (UnreadableError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in a Rust parser is not an Exception
-        cause = shorten(one_line(str(error)) or type(error).__name__, 120)
-        raise UnreadableError(f"damaged, or not a {extension} file ({cause}); open it and save a new copy") from error
+        raise UnreadableError(faults.reason_for(error, extension)) from error
     if not document.blocks:
         raise UnreadableError(document.problems[0] if document.problems else "has no text")
     return document
