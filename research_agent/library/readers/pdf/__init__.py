@@ -12,8 +12,9 @@ import pypdfium2
 from research_agent.errors import UnreadableError
 from research_agent.library.document import Document, Paragraph
 from research_agent.library.readers import limits
+from research_agent.library.readers.pdf.ink import find_print
 from research_agent.library.readers.pdf.layout import Layout
-from research_agent.library.readers.pdf.ocr import recognise
+from research_agent.library.readers.pdf.ocr import LONGEST_SIDE, PIXELS_A_POINT, recognise
 from research_agent.library.readers.pdf.text_layer import TextLayer, load_page, open_pdf
 from research_agent.library.readers.wrapping import Joiner
 from research_agent.settings import Settings
@@ -52,9 +53,10 @@ def _read_page(page: Any, number: int, layout: Layout, joiner: Joiner, settings:
     failure = None
     if layer.looks_scanned:
         try:
-            spans = recognise(page, settings.max_file_seconds)
+            image = page.render(scale=min(PIXELS_A_POINT, LONGEST_SIDE / max(page.get_size())), grayscale=True).to_pil()
+            spans = recognise(image, find_print(image), settings.max_file_seconds)
         except UnreadableError as error:
-            failure = error
+            failure = UnreadableError(f"scanned, {error}")
         else:
             # OCR of a title laid over a photograph finds nothing that the exact text does not have.
             if sum(len(span.text) for span in spans) > 1.5 * len(layer.text) or layer.is_garbled:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from research_agent.language.figures import cells
-from research_agent.library.document import Block, Heading, Table
+from research_agent.library.document import Block, Heading, Paragraph, Table
 from research_agent.library.readers.pdf.columns import regions
 from research_agent.library.readers.pdf.furniture import Furniture
 from research_agent.library.readers.pdf.geometry import FindRules, Line, Span, lines_of
@@ -103,6 +104,15 @@ class Layout:
         ]
         table.columns, table.caption = list(last.table.columns), table.caption or last.table.caption
         placed.columns = last.columns
+
+
+def blocks_of(spans: list[Span], page: int | None, find_rules: FindRules = list) -> list[Block]:
+    """For text that stands apart from the flow of the pages: a picture, or a table set sideways."""
+    layout = Layout(Joiner("\n".join(span.text for span in spans), breaks_words=True))
+    layout.add_page(0, spans, find_rules)
+    # Its headings must not head the text that follows it.
+    plain = (Paragraph(block.text) if isinstance(block, Heading) else block for block in layout.blocks)
+    return [replace(block, page=page) for block in plain]
 
 
 def _title(lines: list[Line], blocks: list[Block], body_height: float) -> str:

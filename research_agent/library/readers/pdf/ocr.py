@@ -1,4 +1,4 @@
-"""Scanned pages, through Tesseract."""
+"""Scans and pictures, through Tesseract."""
 
 from __future__ import annotations
 
@@ -9,44 +9,73 @@ import sys
 import tempfile
 from functools import cache
 from itertools import groupby
+from math import ceil
 from pathlib import Path
 from statistics import fmean, median
-from typing import Any
+from typing import NamedTuple
+
+from PIL import Image
 
 from research_agent.errors import UnreadableError
 from research_agent.library.readers.pdf.geometry import Span, phrases
+from research_agent.library.readers.pdf.ink import Print
 
-_PIXELS_A_POINT = 200 / 72
-_LONGEST_SIDE = 5000  # pixels
+_DPI = 200
+PIXELS_A_POINT = _DPI / 72
+LONGEST_SIDE = 5000  # pixels
+_LINE_HEIGHTS = (16, 40)  # pixels, between which Tesseract reads best
 _LEAST_CONFIDENCE = 60
+_SURE = 75  # print that is upside down can reach the least confidence, but not this
 INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
 }.get(sys.platform, "sudo apt install tesseract-ocr tesseract-ocr-kor")
 
 
-def recognise(page: Any, seconds: float) -> list[Span]:
+class _Reading(NamedTuple):
+    confidence: float
+    words: list[list[str]]  # rows of Tesseract's table
+    text: str
+
+
+def recognise(image: Image.Image, found: Print, seconds: float) -> list[Span]:
+    """The words of a grey picture, whichever way up it is."""
     program = shutil.which("tesseract")
     if program is None:
-        raise UnreadableError(f"scanned, needs OCR; install Tesseract: {INSTALL}")
-    scale = min(_PIXELS_A_POINT, _LONGEST_SIDE / max(page.get_size()))
-    pixels = page.render(scale=scale, grayscale=True).to_numpy()
-    image = b"P5 %d %d 255\n" % (pixels.shape[1], pixels.shape[0]) + pixels.tobytes()
-    known = languages(program)
+        raise UnreadableError(f"needs OCR; install Tesseract: {INSTALL}")
+    # Small print is enlarged, and a camera's millions of pixels are thinned.
+    zoom = median([*_LINE_HEIGHTS, found.line_height]) / found.line_height if found.letters else 1
+    zoom = min(zoom, LONGEST_SIDE / max(image.size))
+    image = image.resize((ceil(image.width * zoom), ceil(image.height * zoom)), Image.Resampling.LANCZOS)
+    best = _Reading(0, [], "")
+    for tries, angle in enumerate((270, 90, 0, 180) if found.is_sideways else (0, 180, 270, 90), 1):
+        reading = _run(program, image.rotate(angle, expand=True), seconds)
+        best = max(best, reading, key=lambda each: (each.confidence, len(each.words)))
+        if best.confidence >= (_SURE if tries == 1 else _LEAST_CONFIDENCE) or not (best.words or found.is_text):
+            break
+    if best.confidence < _LEAST_CONFIDENCE and (best.words or found.is_text):
+        advice = "use a sharper copy" if "kor" in languages(program) else f"if it is Korean, add that: {INSTALL}"
+        raise UnreadableError(f"OCR could not make out the text; {advice}")
+    return _spans(best.words, best.text, PIXELS_A_POINT)
+
+
+def _run(program: str, image: Image.Image, seconds: float) -> _Reading:
+    pixels = b"P5 %d %d 255\n" % image.size + image.tobytes()
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "page")
-        command = [program, "stdin", str(output), "-l", known, "--dpi", str(round(72 * scale)), "txt", "tsv"]
+        command = [program, "stdin", str(output), "-l", languages(program), "--dpi", str(_DPI), "txt", "tsv"]
         # Tesseract's threads only compete with the other workers.
         environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        if subprocess.run(command, input=image, capture_output=True, timeout=seconds, env=environment).returncode:
-            raise UnreadableError(f"scanned, and Tesseract failed; reinstall it: {INSTALL}")
+        if subprocess.run(command, input=pixels, capture_output=True, timeout=seconds, env=environment).returncode:
+            raise UnreadableError(f"Tesseract failed; reinstall it: {INSTALL}")
         text, table = (output.with_suffix(suffix).read_text("utf-8") for suffix in (".txt", ".tsv"))
     rows = [line.split("\t") for line in table.splitlines()[1:]]
     words = [row for row in rows if row[0] == "5" and row[11].strip()]
-    if words and fmean(float(word[10]) for word in words) < _LEAST_CONFIDENCE:
-        advice = "scan it again, upright" if "kor" in known else f"if it is Korean, add that language: {INSTALL}"
-        raise UnreadableError(f"scanned, and OCR could not make out the text; {advice}")
-    return _spans(words, text, scale)
+    # Tesseract reads some sideways print, but then places it as it lies.
+    is_upright = 2 * sum(int(row[9]) > int(row[8]) and len(row[11]) > 3 for row in words) <= sum(
+        len(row[11]) > 3 for row in words
+    )
+    return _Reading(fmean(float(word[10]) for word in words) if words and is_upright else 0, words, text)
 
 
 @cache
