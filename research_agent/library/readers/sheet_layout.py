@@ -22,6 +22,8 @@ def sheet_tables(rows: list[Row], sheet: str = "") -> list[Table]:
             tables.append(build_table([Row(row.filled, row.number) for row in notes]))
     for table in tables:
         table.sheet = sheet
+        if len(set(table.row_numbers)) < len(table.row_numbers):
+            table.row_numbers = []  # rows that were stacked in one share a number, and queries tell rows apart by it
     return tables
 
 

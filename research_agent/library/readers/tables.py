@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import dropwhile
+from dataclasses import dataclass, field, replace
+from itertools import compress, dropwhile
 from typing import NamedTuple
 
 from research_agent.language.figures import cells
 from research_agent.language.figures.units import CURRENCIES, DURATIONS
 from research_agent.library.document import Block, Paragraph, Table
 from research_agent.library.readers.outline import paragraph_or_heading
+from research_agent.library.readers.stacked_lines import unstack
 
 SAMPLE_ROWS = 50
 _MOST_HEADER_ROWS = 5
@@ -57,10 +58,13 @@ def grid_rows(grid: Iterable[Sequence[str]], merges: Iterable[Merge] = (), first
     occupied = [any(row.cells) for row in rows]
     for top, left, bottom, right in merges:
         if 0 <= top < len(rows) and 0 <= left < width and (text := rows[top].cells[left]):
-            for row in rows[top : top + 1 if left and cells.is_figure(text) else bottom + 1]:
+            for row in rows[top : top + 1 if left and cells.is_figure(text.partition("\n")[0]) else bottom + 1]:
                 row.cells[left] = text
                 row.covered.update(dict.fromkeys(range(left + 1, min(right + 1, width)), text))
-    return [row for row, keep in zip(rows, occupied, strict=True) if keep]
+    kept = []
+    for row in compress(rows, occupied):
+        kept += [replace(row, cells=line) for line in unstack(row.cells)] if "\n" in "".join(row.cells) else [row]
+    return kept
 
 
 def document_table(
@@ -140,6 +144,9 @@ def _count_header_rows(rows: list[Row], marked: int, expected: bool) -> int:
     depth = min(max(marked, 1), len(rows) - 1)
     while depth < min(_MOST_HEADER_ROWS, len(rows) - 1) and _continues_header(rows, depth):
         depth += 1
+    # A label that starts below the top row and spans down into the body belongs to the body.
+    while depth > 1 and rows[depth - 1].cells[0] == rows[depth].cells[0] not in ("", rows[0].cells[0]):
+        depth -= 1
     return depth if marked or not _is_form(rows, depth) else 0
 
 
