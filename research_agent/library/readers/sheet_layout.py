@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import get_args
 
 from research_agent.language.figures import cells
 from research_agent.library.document import Table
 from research_agent.library.readers.tables import SAMPLE_ROWS, Row, build_table, names_columns
+from research_agent.types import Aside
 
 _NOTE = re.compile(r"[※*]|(?:notes?|sources?|주|자료|출처)\s?[:)]|(?:\S+ ){7}", re.IGNORECASE)
 
@@ -17,14 +20,32 @@ def sheet_tables(rows: list[Row], sheet: str = "") -> list[Table]:
     tables = []
     for part in _parts(rows) if rows else []:
         body, notes = _split_notes(part)
-        tables.append(build_table(body, expect_header=not _is_prose(body)))
+        tables += _by_aside(body, expect_header=not _is_prose(body))
         if notes:
-            tables.append(build_table([Row(row.filled, row.number) for row in notes]))
+            tables += _by_aside([Row(row.filled, row.number, aside=row.aside) for row in notes], expect_header=False)
     for table in tables:
         table.sheet = sheet
         if len(set(table.row_numbers)) < len(table.row_numbers):
             table.row_numbers = []  # rows that were stacked in one share a number, and queries tell rows apart by it
     return tables
+
+
+def _by_aside(rows: list[Row], *, expect_header: bool) -> list[Table]:
+    """Rows that are hidden or struck out go to a table of their own, under the same header."""
+    table = build_table(rows, expect_header=expect_header)
+    asides = {row.number: row.aside for row in rows if row.aside}
+    if not asides:
+        return [table]
+    head = {number for number in asides if number < table.row_numbers[0]}
+    if head and not all(row.aside for row in rows):  # nor may they title the live rows or name their columns
+        rest = _by_aside([row for row in rows if row.number not in head], expect_header=expect_header)
+        return rest + _by_aside([row for row in rows if row.number in head], expect_header=False)
+    parts = {why: replace(table, rows=[], row_numbers=[], aside=why) for why in get_args(Aside)}
+    for number, line in zip(table.row_numbers, table.rows, strict=True):
+        part = parts[asides.get(number, "")]
+        part.rows.append(line)
+        part.row_numbers.append(number)
+    return [part for part in parts.values() if part.rows]
 
 
 def _parts(rows: list[Row]) -> list[list[Row]]:

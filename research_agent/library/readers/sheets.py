@@ -4,60 +4,142 @@ from __future__ import annotations
 
 import datetime
 import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
 
 import python_calamine
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlrd import cellname
 
 from research_agent.errors import UnreadableError
-from research_agent.library.document import Document
-from research_agent.library.readers import limits
+from research_agent.library.document import Block, Document, Paragraph, placed, set_aside
+from research_agent.library.readers import delimited, faults, html, limits
 from research_agent.library.readers.decimal_commas import use_decimal_points
-from research_agent.library.readers.number_formats import SheetFormats, plain_number, shown_number, workbook_formats
+from research_agent.library.readers.number_formats import plain_number, shown_number
+from research_agent.library.readers.runs import live_and_struck
 from research_agent.library.readers.sheet_layout import sheet_tables
-from research_agent.library.readers.tables import Merge, Row, grid_rows
+from research_agent.library.readers.tables import Merge, grid_rows
+from research_agent.library.readers.workbook import Marks, Place, ods, xls, xlsx
 from research_agent.settings import Settings
+
+_OTHER_WORKBOOK = re.compile(rb"^MIME-Version:|<(?:\w+:)?Workbook\s|<office:document\s|^\t[\2\4]?[\4\6]")
+_VALUES_ONLY = "only the cells' values are read, without units, percent signs, comments or what is hidden or struck out"
 
 
 def read(data: bytes, settings: Settings) -> Document:
+    if not data.startswith((b"PK", b"\xd0\xcf")) and (export := _read_export(data, settings)):
+        return export
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except python_calamine.PasswordError:
         raise UnreadableError(limits.PASSWORD_PROTECTED) from None
     document, rows = Document([]), 0
-    formats = workbook_formats(data)
-    for name in (sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
+    marks_of = _find_marks(data, document.problems)
+    for about in (sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
         try:
-            sheet = workbook.get_sheet_by_name(name)
-        except python_calamine.CalamineError:
-            document.problems.append(f"sheet {name}: damaged; open the file and save a new copy")
+            sheet = workbook.get_sheet_by_name(about.name)
+        except python_calamine.CalamineError as error:
+            document.problems.append(f"sheet {about.name}: {faults.reason_for(error)}")
             continue
         rows += sheet.height
         limits.check_rows(rows, settings)
-        sheet_formats = formats.get(name, SheetFormats())
-        for table in sheet_tables(_rows(sheet, sheet_formats), name):
-            use_decimal_points(table, is_usual=False)  # numbers that were stored as text
-            document.blocks.append(table)
-        if count := sheet_formats.uncomputed:
-            document.problems.append(f"sheet {name}: no saved result for {count:,} of its formulas; open and save it")
+        try:
+            marks = marks_of(about.name) if marks_of else Marks()
+        except Exception as error:  # the values are still worth having
+            marks = Marks(problems=[f"{_VALUES_ONLY}: {faults.reason_for(error)}"])
+        is_shown = about.visible == SheetVisibleEnum.Visible
+        blocks = [*_cells(sheet, marks, is_shown), *_around_cells(about.name, marks, settings)]
+        document.blocks += blocks if is_shown else set_aside(blocks, "hidden")
+        document.problems += [f"sheet {about.name}: {problem}" for problem in marks.problems]
     return document
 
 
-def _rows(sheet: CalamineSheet, formats: SheetFormats) -> list[Row]:
+def _read_export(data: bytes, settings: Settings) -> Document | None:
+    """Many systems' "export to Excel" is a web page or plain text under a workbook's name."""
+    text = data.replace(b"\0", b"")  # or UTF-16 would hide its tags
+    if _OTHER_WORKBOOK.search(text, 0, 2000):
+        raise UnreadableError("a workbook saved as XML, as a web archive or by Excel 4; open it and save it as .xlsx")
+    if re.search(rb"<(?:html|table)\b", text, re.IGNORECASE):
+        return html.read(data, settings)
+    is_binary = b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return delimited.read(data, settings) if not is_binary and re.search(rb"[\t;,]", text) else None
+
+
+def _find_marks(data: bytes, problems: list[str]) -> Callable[[str], Marks] | None:
+    try:
+        if not data.startswith(b"PK"):
+            return xls.Workbook(data).marks
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if "xl/workbook.bin" not in archive.namelist():
+            return (ods.Workbook if "content.xml" in archive.namelist() else xlsx.Workbook)(archive).marks
+        problems.append(f"in a binary workbook {_VALUES_ONLY}; save it as .xlsx")
+    except Exception as error:  # the values are still worth having
+        problems.append(f"{_VALUES_ONLY}: {faults.reason_for(error)}")
+    return None
+
+
+def _cells(sheet: CalamineSheet, marks: Marks, is_shown: bool) -> Iterator[Block]:
+    top, left = sheet.start or (0, 0)
+    grid, struck = _grid(sheet, marks)
+    # A row struck from end to end stays whole, under its table's header.
+    struck_rows = {row for row, _ in struck if not any(map(str.strip, grid[row - top]))}
+    for (row, column), text in struck.items():
+        if row in struck_rows:
+            grid[row - top][column - left] = text
+    spans = [(*start, *end) for start, end in sheet.merged_cell_ranges or []] or marks.merges
+    merges = [Merge(span[0] - top, span[1] - left, span[2] - top, span[3] - left) for span in spans]
+    rows = grid_rows(grid, merges, first_number=top + 1)
+    hidden_columns = frozenset(at for at in range(sheet.width) if at + left in marks.hidden_columns)
+    for each in rows if hidden_columns or struck_rows or marks.hidden_rows else ():
+        each.hidden = hidden_columns
+        each.aside = (
+            "hidden" if each.number - 1 in marks.hidden_rows else "struck out" if each.number - 1 in struck_rows else ""
+        )
+    for why, remedy in (("hidden", "unhide"), ("struck out", "restore")):
+        if is_shown and (count := len({each.number for each in rows if each.aside == why})):
+            marks.problems.append(
+                f"answers and totals leave out its {why} rows ({count:,}); {remedy} them to have them counted"
+            )
+    for table in sheet_tables(rows, sheet.name):
+        use_decimal_points(table, is_usual=False)  # numbers that were stored as text
+        yield table
+    for (row, column), text in struck.items():
+        if row not in struck_rows:
+            yield Paragraph(text, aside="struck out", place=f"{sheet.name}, cell {cellname(row, column)}")
+
+
+def _grid(sheet: CalamineSheet, marks: Marks) -> tuple[list[list[str]], dict[Place, str]]:
+    """The cells' live text, and what is struck out of them."""
     top, left = sheet.start or (0, 0)
     values = sheet.to_python()
-    grid = [list(map(_text, row)) for row in values]
-    for (row, column), code in (formats.codes | formats.errors).items():
-        if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
-            value = values[row - top][column - left]
-            if (row, column) in formats.errors:
-                grid[row - top][column - left] = code
-            elif isinstance(value, int | float) and not isinstance(value, bool):
-                grid[row - top][column - left] = shown_number(value, code)
-    merges = [
-        Merge(start[0] - top, start[1] - left, end[0] - top, end[1] - left)
-        for start, end in sheet.merged_cell_ranges or []
-    ]
-    return grid_rows(grid, merges, first_number=top + 1)
+    grid, struck = [list(map(_text, row)) for row in values], {}
+    for place in marks.codes | marks.texts | marks.fonts | marks.runs:
+        row, column = place[0] - top, place[1] - left
+        if not (0 <= row < len(grid) and 0 <= column < len(grid[0])):
+            continue
+        value, text = values[row][column], marks.texts.get(place, grid[row][column])
+        if place in marks.codes and isinstance(value, int | float) and not isinstance(value, bool):
+            text = shown_number(value, marks.codes[place])
+        if place in marks.runs or place in marks.fonts:
+            text, gone = live_and_struck(marks.runs[place] if place in marks.runs else [(text, marks.fonts[place])])
+            if gone:
+                struck[place] = gone
+        grid[row][column] = text
+    return grid, struck
+
+
+def _around_cells(name: str, marks: Marks, settings: Settings) -> Iterator[Block]:
+    yield from placed(marks.boxes, f"{name}, text box")
+    if marks.pictures:
+        from research_agent.library.readers.pictures import embedded
+
+        pictured = embedded(marks.pictures, settings)
+        marks.problems += pictured.problems
+        yield from placed(pictured.blocks, name)
+    yield Paragraph("\n".join(dict.fromkeys(marks.margins)), place=f"{name}, header or footer")
+    for place, text in marks.comments.items():
+        yield Paragraph(text, aside="comment", place=f"{name}, cell {cellname(*place)}")
 
 
 def _text(value: object) -> str:

@@ -13,6 +13,7 @@ from research_agent.language.figures.units import CURRENCIES, DURATIONS
 from research_agent.library.document import Block, Paragraph, Table
 from research_agent.library.readers.outline import paragraph_or_heading
 from research_agent.library.readers.stacked_lines import unstack
+from research_agent.types import Aside
 
 SAMPLE_ROWS = 50
 _MOST_HEADER_ROWS = 5
@@ -39,6 +40,8 @@ class Row:
     cells: list[str]
     number: int = 0
     covered: dict[int, str] = field(default_factory=dict)  # by a merged cell that starts further left
+    hidden: frozenset[int] = frozenset()  # columns
+    aside: Aside = ""
 
     @property
     def filled(self) -> list[str]:
@@ -46,7 +49,8 @@ class Row:
 
     def only(self, columns: Sequence[int]) -> Row:
         covered = {new: self.covered[old] for new, old in enumerate(columns) if old in self.covered}
-        return Row([self.cells[column] for column in columns], self.number, covered)
+        hidden = self.hidden and frozenset(new for new, old in enumerate(columns) if old in self.hidden)
+        return Row([self.cells[column] for column in columns], self.number, covered, hidden, self.aside)
 
 
 def grid_rows(grid: Iterable[Sequence[str]], merges: Iterable[Merge] = (), first_number: int = 1) -> list[Row]:
@@ -93,6 +97,9 @@ def build_table(rows: list[Row], *, marked_header: int = 0, expect_header: bool 
         _column_names([row for row in rows[:depth] if row not in units]),
         [row.cells for row in rows[depth:]],
     )
+    for column in rows[0].hidden:
+        columns = columns or [""] * len(rows[0].cells)
+        columns[column] = f"{columns[column]} (hidden)".lstrip()
     _attach_signs(columns, body)
     return Table(columns, body, caption=caption, row_numbers=[row.number for row in rows[depth:]])
 
