@@ -2,75 +2,68 @@
 
 from __future__ import annotations
 
+import logging
 from collections import defaultdict
 from contextlib import closing
 from itertools import groupby
-from typing import Any
 
 import pypdfium2
+from pypdfium2 import raw
 
 from research_agent.errors import UnreadableError
-from research_agent.library.document import Document, Paragraph
-from research_agent.library.readers import limits
-from research_agent.library.readers.pdf.ink import find_print
-from research_agent.library.readers.pdf.layout import Layout
-from research_agent.library.readers.pdf.ocr import LONGEST_SIDE, PIXELS_A_POINT, recognise
-from research_agent.library.readers.pdf.text_layer import TextLayer, load_page, open_pdf
-from research_agent.library.readers.wrapping import Joiner
+from research_agent.library.document import Document
+from research_agent.library.readers import faults, limits
+from research_agent.library.readers.attachments import attach
+from research_agent.library.readers.pdf import damage, xfa
+from research_agent.library.readers.pdf.native import bytes_from, text_from
+from research_agent.library.readers.pdf.pages import Pages
 from research_agent.settings import Settings
 
-_PASSWORD_ERRORS = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+_PASSWORD_ERRORS = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+# It warns that it cannot draw XFA forms, which is not asked of it.
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 
 def read(data: bytes, settings: Settings) -> Document:
     try:
-        pdf = open_pdf(data)
+        pdf = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _PASSWORD_ERRORS:
             raise UnreadableError(limits.PASSWORD_PROTECTED) from None
         raise
-    joiner = Joiner(breaks_words=True)
-    layout = Layout(joiner)
-    unread: dict[str, list[int]] = defaultdict(list)
     with closing(pdf):
+        pdf.init_forms()
         limits.check_pages(len(pdf), settings)
+        pages = Pages(pdf, settings)
+        is_suspect = raw.FPDF_GetSecurityHandlerRevision(pdf) < 0 and damage.has_broken_content(data)
         for number in range(1, len(pdf) + 1):
             try:
-                with closing(load_page(pdf, number - 1)) as page:
-                    _read_page(page, number, layout, joiner, settings)
-            except UnreadableError as error:
-                unread[str(error)].append(number)
-            except Exception:  # a damaged page costs that page
-                unread["damaged; open the file and save a new copy"].append(number)
-    if unread and not layout.blocks:
-        raise UnreadableError(next(iter(unread)))
-    problems = [f"{_page_list(pages)}: {reason}" for reason, pages in unread.items()]
-    return Document(layout.blocks, layout.title, problems=problems)
+                is_broken = is_suspect and damage.is_broken(pdf, number - 1)
+                if not pages.read(number):
+                    # A blank page of a file that was cut short, or one whose encryption hid the damage.
+                    is_broken = not raw.FPDF_DocumentHasValidCrossReferenceTable(pdf) or damage.is_broken(
+                        pdf, number - 1
+                    )
+                pages.unread += [(faults.DAMAGED, number)] if is_broken else []
+            except Exception as error:  # it costs that page alone
+                pages.unread.append((faults.reason_for(error), number))
+        document = Document(pages.blocks, pages.layout.title, problems=_by_reason(pages.unread))
+        if pdf.get_formtype() in (raw.FORMTYPE_XFA_FULL, raw.FORMTYPE_XFA_FOREGROUND):
+            xfa.add_answers(document, pdf, pages.values)
+        for file in [*pages.files, *(pdf.get_attachment(index).raw for index in range(pdf.count_attachments()))]:
+            name = text_from(raw.FPDFAttachment_GetName, file)
+            if not name.endswith(".joboptions"):  # the settings that Distiller made the file with
+                attach(document, name, bytes_from(raw.FPDFAttachment_GetFile, file), settings)
+    if pages.unread and not document.blocks:
+        raise UnreadableError(pages.unread[0][0])
+    return document
 
 
-def _read_page(page: Any, number: int, layout: Layout, joiner: Joiner, settings: Settings) -> None:
-    layer = TextLayer(page)
-    failure = None
-    if layer.looks_scanned:
-        try:
-            image = page.render(scale=min(PIXELS_A_POINT, LONGEST_SIDE / max(page.get_size())), grayscale=True).to_pil()
-            spans = recognise(image, find_print(image), settings.max_file_seconds)
-        except UnreadableError as error:
-            failure = UnreadableError(f"scanned, {error}")
-        else:
-            # OCR of a title laid over a photograph finds nothing that the exact text does not have.
-            if sum(len(span.text) for span in spans) > 1.5 * len(layer.text) or layer.is_garbled:
-                joiner.learn("\n".join(span.text for span in spans))
-                layout.add_page(number, spans, list)
-                return
-    if not layer.is_garbled:
-        joiner.learn(layer.text)
-        spans, turned = layer.spans()
-        layout.add_page(number, spans, lambda: layer.rules)
-        if turned:
-            layout.blocks.append(Paragraph(" ".join(turned), number))
-    if failure:
-        raise failure
+def _by_reason(unread: list[tuple[str, int]]) -> list[str]:
+    pages: dict[str, list[int]] = defaultdict(list)
+    for reason, number in dict.fromkeys(unread):
+        pages[reason].append(number)
+    return [f"{_page_list(numbers)}: {reason}" for reason, numbers in pages.items()]
 
 
 def _page_list(pages: list[int]) -> str:

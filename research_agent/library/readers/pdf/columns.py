@@ -3,36 +3,78 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median_high
 
-from research_agent.library.readers.pdf.geometry import Span
+from research_agent.library.readers.pdf.geometry import FindRules, Rule, Span
 from research_agent.library.readers.wrapping import display_width
 
 _SLACK = 3  # points by which a line may overhang its column
+_TALL = 100  # points
+_TWO_PAGES = 560  # points: wider than the text of one upright page
 
 
-def regions(spans: list[Span]) -> list[list[Span]]:
+def regions(spans: list[Span], find_rules: FindRules, walls: Sequence[Rule]) -> list[list[Span]]:
     if not spans:
         return []
-    left = min(span.left for span in spans)
-    edges = Counter(round(span.left / _SLACK) for span in spans if span.left > left + 90 and _is_prose(span))
-    for edge in sorted(edge for edge, count in edges.items() if count >= 2):
-        gutter = (edge - 1.5) * _SLACK
-        for top, bottom in _uncrossed_bands(spans, gutter):
-            band = [span for span in spans if top < _level(span) < bottom]
-            first, second = [s for s in band if s.left < gutter], [s for s in band if s.left >= gutter]
-            if _are_columns(first, second):
-                above, below = [s for s in spans if _level(s) <= top], [s for s in spans if _level(s) >= bottom]
-                (first, first_notes), (second, second_notes) = _split_footnotes(first), _split_footnotes(second)
-                parts = (above, first, second, first_notes, second_notes, below)
-                return [region for part in parts for region in regions(part)]
+    for gutter, top, bottom, test in _gutters(spans, find_rules, walls):
+        band = [span for span in spans if top < _level(span) < bottom]
+        first, second = [s for s in band if s.left < gutter], [s for s in band if s.left >= gutter]
+        if first and second and test(first, second):
+            above, below = [s for s in spans if _level(s) <= top], [s for s in spans if _level(s) >= bottom]
+            (first, first_notes), (second, second_notes) = _split_footnotes(first), _split_footnotes(second)
+            parts = (above, first, second, first_notes, second_notes, below)
+            return [region for part in parts for region in regions(part, find_rules, walls)]
     return [spans]
+
+
+def _gutters(
+    spans: list[Span], find_rules: FindRules, walls: Sequence[Rule]
+) -> Iterator[tuple[float, float, float, Callable[[list[Span], list[Span]], bool]]]:
+    """Where the page might part, from which level to which, and how to tell whether it does."""
+    left, right = min(span.left for span in spans), max(span.right for span in spans)
+    for wall in (wall for wall in walls if wall.right - wall.left > _TALL and left < -wall.y < right):
+        # A rule across it ends a table's row, unless it merely frames something on one side.
+        across = [rule.y for rule in find_rules() if rule.left < -wall.y - 20 and -wall.y + 20 < rule.right]
+        levels = [wall.left, *(y for y in across if wall.left < y < wall.right), wall.right]
+        for top, bottom in (band for band in pairwise(levels) if band[1] - band[0] > _TALL):
+            if not any(s.left + _SLACK < -wall.y < s.right - _SLACK and top < _level(s) < bottom for s in spans):
+                yield -wall.y - _SLACK, top, bottom, _are_panels
+    middle = (left + right) / 2
+    if right - left > _TWO_PAGES:
+        reach = left
+        for span in sorted(spans, key=lambda span: span.left):
+            if span.left - reach > 30 and reach - 60 < middle < span.left + 60:
+                yield span.left, -1e9, 1e9, _are_pages
+            reach = max(reach, span.right)
+    edges = Counter(round(span.left / _SLACK) for span in spans if span.left > left + 90 and _is_prose(span))
+    for gutter in sorted((edge - 1.5) * _SLACK for edge, count in edges.items() if count >= 2):
+        for top, bottom in _uncrossed_bands(spans, gutter):
+            yield gutter, top, bottom, _are_columns
+
+
+def _are_panels(first: list[Span], second: list[Span]) -> bool:
+    """The sides of a rule are drawn apart and keep no common lines, as a table and the charts beside it."""
+    few, many = sorted(({round(span.bottom) for span in side} for side in (first, second)), key=len)
+    shared = sum(bool(many & {level - 1, level, level + 1}) for level in few)
+    return 6 <= len(few) != len(many) and shared < 0.7 * len(few) and _switches(first, second) <= 2 + len(few) // 3
+
+
+def _are_pages(first: list[Span], second: list[Span]) -> bool:
+    """Two pages printed side by side, whatever each holds."""
+    return _switches(first, second) <= 3 and all(sum(map(_is_prose, side)) >= 2 < len(side) for side in (first, second))
+
+
+def _switches(first: list[Span], second: list[Span]) -> int:
+    drawn = sorted([(span.order, 0) for span in first] + [(span.order, 1) for span in second])
+    return sum(one[1] != other[1] for one, other in pairwise(drawn))
 
 
 def _split_footnotes(column: list[Span]) -> tuple[list[Span], list[Span]]:
     """Small print at the foot of a column waits until the text has run on into the next."""
-    body = [span for span in column if _is_prose(span)]
+    if not (body := [span for span in column if _is_prose(span)]):
+        return column, []
     usual = median_high(span.height for span in sorted(body, key=_level)[: max(len(body) // 4, 1)])
     foot = max(span.bottom for span in column if len(span.text) > 4 and span.height > 0.9 * usual)
     notes = [span for span in column if _level(span) > foot]
@@ -60,8 +102,6 @@ def _are_columns(first: list[Span], second: list[Span]) -> bool:
     widths: list[float] = []
     counts: list[float] = []
     for side in (first, second):
-        if not side:
-            return False
         width = max(span.right for span in side) - min(span.left for span in side)
         # Of three columns, the first is compared with the two others together.
         least = 0.7 * width if side is first else 0.7 * min(width, widths[0])
@@ -70,9 +110,7 @@ def _are_columns(first: list[Span], second: list[Span]) -> bool:
             return False
         widths.append(width)
         counts.append(len(full) / len(side))
-    drawn = sorted([(span.order, 0) for span in first] + [(span.order, 1) for span in second])
-    switches = sum(one[1] != other[1] for one, other in pairwise(drawn))
-    if switches <= 2 + min(len(first), len(second)) // 8:
+    if _switches(first, second) <= 2 + min(len(first), len(second)) // 8:
         return True
     runs_on = all(3 * sum(span.text[0].islower() for span in side) > len(side) >= 8 for side in (first, second))
     return runs_on and min(counts) > 0.8 and min(widths) > 0.85 * max(widths)

@@ -15,6 +15,7 @@ from research_agent.library.readers.wrapping import BULLETS
 _MARKER = re.compile(
     rf"[{BULLETS}※*†‡①-⑳\ue000-\uf8ffo]|\(?(?:\d\d?|[A-Za-z]|[ivx]+|[가-하])[.)]|(?:Item|ITEM|Note) \d+[A-C]?\."
 )
+TICKS = ("☐", "☑", "☒")
 _CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)+\.?")
 _LEADER = re.compile(r"(?: ?[.·…_]){4,}")
 _NUMBER_START = re.compile(r"[$€£(-]*\d[\d,.]*[%)]*$|[$€£—]$")
@@ -29,9 +30,10 @@ class Span:
     right: float
     top: float
     bottom: float
+    order: int = 0  # in which the file draws it: where it starts in the page's text
+    end: int = 0  # and where its last word ends
     bold: bool = False
     spaced: bool = False  # the file has a space after it
-    order: int = 0  # in which the file draws it
     wide_gaps: tuple[tuple[int, float, float], ...] = ()  # where in the text, and from where to where
 
     @property
@@ -49,7 +51,9 @@ class Span:
             self.top, self.bottom = other.top, other.bottom
         self.bold = other.bold if len(self.text) < 3 else self.bold and (other.bold or len(other.text) < 4)
         self.text += between + other.text
-        self.right, self.spaced = max(self.right, other.right), other.spaced
+        self.spaced, self.end = other.spaced, other.end
+        if other.right > self.right:
+            self.right = other.right
 
 
 class Rule(NamedTuple):
@@ -61,6 +65,19 @@ class Rule(NamedTuple):
 
 
 FindRules = Callable[[], list[Rule]]
+Box = tuple[float, float, float, float]  # left, right, top, bottom
+
+
+def page_box(left: float, bottom: float, right: float, top: float) -> Box:
+    """A PDF measures upwards."""
+    return left, right, -top, -bottom
+
+
+def turned(box: Box, turns: int) -> Box:
+    """Where it stands after that many quarter turns of the page."""
+    for _ in range(turns % 4):
+        box = box[2], box[3], -box[1], -box[0]
+    return box
 
 
 class Line:
@@ -151,6 +168,8 @@ def _between(left: Span, right: Span, opens_line: bool) -> str | None:
         return ""
     if right.text in cells.CLOSING_SIGNS and gap < 2 * height and (left.text[-1].isdigit() or left.text[-1] in ")—-"):
         return ""
+    if left.text in TICKS and gap < 1.2 * height and right.text not in TICKS:
+        return " "
     is_raised = right.height < 0.85 * left.height and right.bottom < left.bottom - 0.15 * height
     if is_raised and gap < 1.5 * height and len(right.text) < 8:
         return "^" if left.text[-1].isdigit() and right.text[0].isdigit() else " "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,7 +12,8 @@ from research_agent.language.figures import cells
 from research_agent.library.document import Block, Heading, Paragraph, Table
 from research_agent.library.readers.pdf.columns import regions
 from research_agent.library.readers.pdf.furniture import Furniture
-from research_agent.library.readers.pdf.geometry import FindRules, Line, Span, lines_of
+from research_agent.library.readers.pdf.geometry import FindRules, Line, Rule, Span, lines_of
+from research_agent.library.readers.pdf.line_numbers import LineNumbers
 from research_agent.library.readers.pdf.prose import LARGE, join_across_columns, prose_blocks
 from research_agent.library.readers.pdf.table_grid import PlacedTable, read_table
 from research_agent.library.readers.pdf.table_runs import candidate_runs
@@ -27,14 +29,16 @@ class Layout:
         self.title = ""
         self._joiner = joiner
         self._furniture = Furniture()
+        self._line_numbers = LineNumbers()
         self._heights: Counter[float] = Counter()
         self._last_table: PlacedTable | None = None
 
-    def add_page(self, page: int, spans: list[Span], find_rules: FindRules) -> None:
-        if not spans:
+    def add_page(self, page: int, spans: list[Span], find_rules: FindRules = list, walls: Sequence[Rule] = ()) -> None:
+        """`walls` are the upright rules, as they lie after a quarter turn."""
+        if not (spans := self._line_numbers.strip(spans)):
             return
         body_height = self._body_height(spans)
-        parts = [lines_of(region) for region in regions(spans)]
+        parts = [lines_of(region) for region in regions(spans, find_rules, walls)]
         self._furniture.strip(parts, page)
         previous: list[Line] = []
         for lines in filter(None, parts):

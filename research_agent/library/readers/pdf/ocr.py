@@ -23,9 +23,9 @@ from research_agent.library.readers.pdf.ink import Print
 _DPI = 200
 PIXELS_A_POINT = _DPI / 72
 LONGEST_SIDE = 5000  # pixels
-_LINE_HEIGHTS = (16, 40)  # pixels, between which Tesseract reads best
-_LEAST_CONFIDENCE = 60
-_SURE = 75  # print that is upside down can reach the least confidence, but not this
+_LINE_HEIGHTS = (24, 48)  # pixels, between which Tesseract reads best
+_LEAST_CONFIDENCE = 70
+_SURE = 80  # print that is upside down can reach the least confidence, but not this
 INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",

@@ -1,176 +1,195 @@
-"""What PDFium knows of a page: its words, its ruled lines and how much of it is a picture."""
+"""A page's words and their places, as PDFium knows them."""
 
 from __future__ import annotations
 
 import ctypes
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator
+import struct
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
-import pypdfium2
 from pypdfium2 import raw
 
-from research_agent.library.readers.pdf.geometry import Rule, Span, phrases
+from research_agent.library.readers import symbols
+from research_agent.library.readers.pdf.drawing import Drawing
+from research_agent.library.readers.pdf.geometry import Box, Rule, Span, page_box, phrases, turned
+from research_agent.library.readers.pdf.native import address, bare
+from research_agent.library.readers.pdf.weaving import woven
 
 # PDFium marks a hyphen that ends a line with U+FFFE or U+0002, and leaves out the line break.
 _DRAWN_LINE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 _WORD = re.compile(r"\S+")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi\b", re.IGNORECASE)
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# Asking every letter's font is slow. A symbol passes for an accent, a lone letter or the start of a unit, as in μg.
+_MAYBE_SYMBOL = re.compile(
+    "[\x80-\xff\uf020-\uf0ffA-Za-z](?:(?<![A-Za-z])|(?<!\\w\\w)(?!\\w)|(?<=\\d[mW])|(?<=\\d [mW]))"
+)
+_ALREADY_A_SIGN = "×÷®©¬µ"
 _ITALIC_SLANT = 0.4  # radians by which slanted text seems turned
+_STRUCK = "\0"
+_LOOSE_BOX, _FONT = bare(raw.FPDFText_GetLooseCharBox), bare(raw.FPDFText_GetFontInfo)
+_SIDES = struct.Struct("4f").unpack
+
+Words = list[re.Match[str]]
 
 
 class TextLayer:
-    def __init__(self, page: Any) -> None:
-        self._page = page
-        self._characters = page.get_textpage()
-        self._handle = self._characters.raw
-        self._box = raw.FS_RECTF()
-        self._font_name = ctypes.create_string_buffer(128)
-        self.text: str = self._characters.get_text_range()
-        if len(self.text) != (count := self._characters.count_chars()):
-            self.text = "".join(chr(raw.FPDFText_GetUnicode(self._handle, index)) for index in range(count))
+    def __init__(self, page: Any, drawing: Drawing, strikes: list[Box]) -> None:
+        self.characters = page.get_textpage()
+        self.slanted: list[str] = []  # such as a watermark
+        self.struck: list[str] = []
+        self._drawing, self._strikes = drawing, strikes
+        self._handle, self._address = self.characters.raw, address(self.characters.raw)
+        self._box, self._font_name = ctypes.create_string_buffer(16), ctypes.create_string_buffer(128)
+        self._struck_until = -1
+        text: str = self.characters.get_text_range()
+        if len(text) != (count := self.characters.count_chars()):
+            text = "".join(chr(raw.FPDFText_GetUnicode(self._handle, index)) for index in range(count))
+        self.text = _MAYBE_SYMBOL.sub(self._as_shown, text)
 
-    @property
+    def _as_shown(self, match: re.Match[str]) -> str:
+        letter, font = match.group(), self._font(match.start()).decode("latin-1")
+        font = re.sub(r"[,-](?:Bold|Italic|Identity).*", "", font)
+        if symbols.is_symbol_font(font):
+            return letter if letter in _ALREADY_A_SIGN and "ding" not in font else symbols.in_font(letter, font)
+        is_between_figures = letter > "\uf000" and match.string[match.start() - 1 : match.start()].isdigit()
+        return "◇" if is_between_figures else letter
+
+    @cached_property
     def is_garbled(self) -> bool:
         """Its fonts do not say which letters their shapes are."""
         return len(_UNMAPPED.findall(self.text)) > 0.3 * len(self.text)
 
     @cached_property
-    def _turns(self) -> int:
+    def _sample(self) -> list[int]:
+        return [word.start() for word in _WORD.finditer(self.text, 0, 4000)][::10]
+
+    @property
+    def is_invisible(self) -> bool:
+        """As the text is that a scanner's own OCR lays over its picture."""
+        modes = [raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._handle, i)) for i in self._sample]
+        return 2 * modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes)
+
+    @cached_property
+    def turns(self) -> int:
         """Quarter turns of most of the text, as on a landscape page."""
-        sample = [word.start() for word in _WORD.finditer(self.text, 0, 4000)][::10]
-        turns = Counter(round(raw.FPDFText_GetCharAngle(self._handle, index) / (math.pi / 2)) % 4 for index in sample)
-        return turns.most_common(1)[0][0] if turns else 0
+        counts = Counter(turns for index in self._sample if (turns := self._turns_at(index)) is not None)
+        return counts.most_common(1)[0][0] if counts else 0
 
-    def spans(self) -> tuple[list[Span], list[str]]:
-        """The upright text, and apart from it whatever runs another way, such as a watermark."""
-        upright: list[Span] = []
-        turned: list[str] = []
-        for line in _DRAWN_LINE.finditer(self.text):
-            for words in self._runs(line, turned):
-                last = words[-1].order + len(words[-1].text) - 1
-                words[-1].spaced = self.text[last + 1 : last + 2] == " "
-                if words[-1].text[-1] in "\ufffe\x02":
-                    words[-1].text = words[-1].text[:-1] + "-"
-                for phrase in phrases(words):
-                    end = min(phrase.order + len(phrase.text), last)
-                    phrase.bold = self._is_bold(phrase.order + (2 if len(phrase.text) > 8 else 0), end)
-                    upright.append(phrase)
-        return upright, turned
+    def _turns_at(self, index: int) -> int | None:
+        angle: float = raw.FPDFText_GetCharAngle(self._handle, index)
+        turns = round(angle / (math.pi / 2))
+        return turns % 4 if abs(angle - turns * math.pi / 2) <= _ITALIC_SLANT else None
 
-    def _runs(self, line: re.Match[str], turned: list[str]) -> Iterator[list[Span]]:
-        """The line's words, cut wherever they leave its baseline."""
+    def spans(self) -> dict[int, list[Span]]:
+        """The text that runs each way, placed as it stands when the page is turned for reading it."""
+        lines = (list(_WORD.finditer(self.text, *line.span())) for line in _DRAWN_LINE.finditer(self.text))
+        others: dict[int | None, Words] = defaultdict(list)
+        found = {self.turns: self._spans(lines, self.turns, others)}
+        self.slanted = [word.group() for word in others.pop(None, [])]
+        for turns, words in others.items():
+            found[turns or 0] = self._spans([words], turns or 0, None)
+        return found
+
+    def _spans(self, lines: Iterable[Words], turns: int, others: dict[int | None, Words] | None) -> list[Span]:
+        spans = []
+        for words in woven(run for line in lines for run in self._runs(line, turns, others)):
+            last = words[-1].end
+            words[-1].spaced = self.text[last : last + 1] == " " and not raw.FPDFText_IsGenerated(self._handle, last)
+            if words[-1].text[-1] in "\ufffe\x02":
+                words[-1].text = words[-1].text[:-1] + "-"
+            is_struck = self._take_out_struck(words, turns)
+            for phrase in phrases(words):
+                end = max(min(phrase.order + len(phrase.text), last - 1), phrase.order)
+                phrase.bold = self._is_bold(phrase.order + (2 if len(phrase.text) > 8 else 0), end)
+                if is_struck:  # it kept its room until now, so that the words around it stay one phrase
+                    phrase.text, phrase.wide_gaps = " ".join(phrase.text.replace(_STRUCK, "").split()), ()
+                spans += [phrase] if phrase.text else []
+        return spans
+
+    def _runs(self, line: Words, turns: int, others: dict[int | None, Words] | None) -> Iterator[list[Span]]:
+        """The line's words, cut wherever they leave its baseline. Those that run another way go to `others`."""
         run: list[Span] = []
-        for match in _WORD.finditer(self.text, line.start(), line.end()):
-            word = self._word(match)
+        for match in line:
+            word = self._word(match, turns)
             if run and (word.top > run[-1].bottom - 2 or word.bottom < run[-1].top + 2):
                 yield run
                 run = []
-            if not run and self._is_turned(word.order):
-                turned.append(match.group())
+            if not run and others is not None and (way := self._turns_at(word.order)) != turns:
+                others[way].append(match)
             else:
                 run.append(word)
         if run:
             yield run
 
-    def _is_turned(self, index: int) -> bool:
-        angle = raw.FPDFText_GetCharAngle(self._handle, index) - self._turns * math.pi / 2
-        return bool(abs((angle + math.pi) % math.tau - math.pi) > _ITALIC_SLANT)
-
-    def _word(self, match: re.Match[str]) -> Span:
-        text, start = match.group(), match.start()
-        left, right, top, bottom = self._place(start)
-        if len(text) > 1:
-            _, right, last_top, last_bottom = self._place(match.end() - 1)
+    def _word(self, match: re.Match[str], turns: int) -> Span:
+        text, (start, end) = match.group(), match.span()
+        left, right, top, bottom = self._place(start, turns)
+        if end - start > 1:
+            _, right, last_top, last_bottom = self._place(end - 1, turns)
             if last_bottom - last_top > 1.2 * (bottom - top):
                 top, bottom = last_top, last_bottom
-            elif text[-1].isdigit() and last_bottom < bottom - 0.2 * (bottom - top):
-                text = self._mark_superscript(text, start, last_bottom)
-        return Span(text, left, max(left, right), top, max(bottom, top + 1), order=start)
+            elif last_bottom < bottom - 0.2 * (bottom - top) and text[-1].isdigit():
+                cut = len(text) - 1
+                while cut > 1 and abs(self._place(start + cut - 1, turns)[3] - last_bottom) < 0.5:
+                    cut -= 1
+                text = text[:cut] + symbols.raised(text[cut:], text[:cut])
+        right, bottom = right if right > left else left, bottom if bottom > top + 1 else top + 1
+        return Span(text, left, right, top, bottom, start, end)
 
-    def _mark_superscript(self, text: str, start: int, raised_bottom: float) -> str:
-        """A footnote mark must not turn 30 into 301."""
-        cut = len(text) - 1
-        while cut > 1 and abs(self._place(start + cut - 1)[3] - raised_bottom) < 0.5:
-            cut -= 1
-        return f"{text[:cut]}^{text[cut:]}" if text[:cut].rstrip(".,")[-1:].isdigit() else text
+    def _place(self, index: int, turns: int) -> Box:
+        _LOOSE_BOX(self._address, index, self._box)
+        left, top, right, bottom = _SIDES(self._box)
+        return turned((left, right, -top, -bottom), turns) if turns else (left, right, -top, -bottom)
 
-    def _place(self, index: int) -> tuple[float, float, float, float]:
-        box = self._box
-        raw.FPDFText_GetLooseCharBox(self._handle, index, box)
-        if self._turns:
-            return self._upright(box.left, box.bottom, box.right, box.top)
-        return box.left, box.right, -box.top, -box.bottom
+    def _take_out_struck(self, words: list[Span], turns: int) -> bool:
+        lines = self._strokes(words, turns)
+        for word in words if lines else ():
+            letters = self.text[word.order : word.end]
+            if len(letters) == len(word.text):
+                places = [self._place(index, turns) for index in range(word.order, word.end)]
+                middles = [(place[0] + place[1]) / 2 for place in places]
+            else:  # woven from pieces
+                step = (word.right - word.left) / len(word.text)
+                middles = [word.left + (index + 0.5) * step for index in range(len(word.text))]
+            marks = [any(line.left < middle < line.right for line in lines) for middle in middles]
+            parts = [
+                (key, "".join(c for _, c in part))
+                for key, part in groupby(zip(marks, word.text, strict=True), lambda p: p[0])
+            ]
+            for text in (text for is_struck, text in parts if is_struck):
+                follows = self.struck and not self.text[self._struck_until : word.order].strip()
+                self.struck.append(f"{self.struck.pop()} {text}" if follows else text)
+                self._struck_until = word.end
+            word.text = "".join(_STRUCK if is_struck else text for is_struck, text in parts)
+        return bool(lines)
 
-    def _upright(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
-        return (
-            (left, right, -top, -bottom),
-            (-top, -bottom, -right, -left),
-            (-right, -left, bottom, top),
-            (bottom, top, left, right),
-        )[self._turns]
+    def _strokes(self, words: list[Span], turns: int) -> list[Rule]:
+        """The lines through these words. A table's or a chart's runs on past them, and an underline is lower."""
+        word, rules = words[len(words) // 2], self._drawing.rules(turns)
+        middle, height = (word.top + word.bottom) / 2, word.bottom - word.top
+        marked = (turned(box, turns) for box in self._strikes)
+        lines = [Rule(middle, left, right) for left, right, top, bottom in marked if top < middle < bottom]
+        for rule in rules[bisect(rules, (middle - 0.2 * height,)) : bisect(rules, (middle + 0.25 * height,))]:
+            crossed = [each for each in words if each.left < rule.right - 1 and rule.left + 1 < each.right]
+            letter = next((each.order + i for each in crossed for i, c in enumerate(each.text) if c.isalnum()), None)
+            if letter is not None and crossed[0].left - height < rule.left and rule.right < crossed[-1].right + height:
+                _, _, top, bottom = turned(page_box(*self.characters.get_charbox(letter)), turns)
+                lines += [rule] if top < rule.y + 0.5 and rule.y < bottom - 0.15 * (bottom - top) else []
+        return lines
+
+    def _font(self, index: int) -> bytes:
+        size = _FONT(self._address, index, self._font_name, 128, None)
+        return self._font_name.value if 0 < size <= 128 else b""
 
     def _is_bold(self, start: int, end: int) -> bool:
         while end > start and (not self.text[end].isalnum() or self.text[end + 1 : end + 2] == ")"):
             end -= 1
-        for index in (end, start + (self.text[start] == " ")):
-            self._font_name.value = b""
-            raw.FPDFText_GetFontInfo(self._handle, index, self._font_name, len(self._font_name), None)
-            if not _BOLD_FONT.search(self._font_name.value):
-                return False
-        return True
-
-    def _objects(self, kind: int) -> Iterator[tuple[float, float, float, float]]:
-        page, bounds = self._page.raw, [ctypes.c_float() for _ in range(4)]
-        for index in range(raw.FPDFPage_CountObjects(page)):
-            item = raw.FPDFPage_GetObject(page, index)
-            if raw.FPDFPageObj_GetType(item) == kind and raw.FPDFPageObj_GetBounds(item, *bounds):
-                yield bounds[0].value, bounds[1].value, bounds[2].value, bounds[3].value
-
-    @cached_property
-    def rules(self) -> list[Rule]:
-        """Horizontal lines, with pieces that touch made one. Finding them is slow, so only tables ask."""
-        pieces = []
-        for bounds in self._objects(raw.FPDF_PAGEOBJ_PATH):
-            left, right, top, bottom = self._upright(*bounds)
-            if bottom - top < 3.5 and right - left > bottom - top:
-                pieces.append(Rule(round((top + bottom) / 2), left, right))
-        rules: list[Rule] = []
-        for piece in sorted(pieces):
-            if rules and piece.y == rules[-1].y and piece.left < rules[-1].right + 1:
-                rules[-1] = rules[-1]._replace(right=max(piece.right, rules[-1].right))
-            else:
-                rules.append(piece)
-        return rules
-
-    @property
-    def looks_scanned(self) -> bool:
-        """A picture with no text, or with only a stamp or page number laid over it."""
-        letters = len("".join(self.text.split()))
-        if letters > 100:
-            return self.is_garbled
-        width, height = self._page.get_size()
-        pictures = [*self._objects(raw.FPDF_PAGEOBJ_IMAGE), *([] if letters else self._objects(raw.FPDF_PAGEOBJ_FORM))]
-        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures) / (width * height)
-        is_outlined_text = not letters and raw.FPDFPage_CountObjects(self._page.raw) > 100
-        return bool(covered > (0.7 if letters else 0.05) or is_outlined_text or self.is_garbled)
-
-
-def load_page(pdf: Any, index: int) -> Any:
-    """The page, with what was typed into its form fields made part of its text."""
-    page = pdf[index]
-    if pdf.formenv and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
-        page.close()
-        page = pdf[index]
-    return page
-
-
-def open_pdf(data: bytes) -> Any:
-    pdf = pypdfium2.PdfDocument(data)
-    if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
-        pdf.init_forms()
-    return pdf
+        first = start + (self.text[start : start + 1] == " ")
+        return bool(_BOLD_FONT.search(self._font(end)) and _BOLD_FONT.search(self._font(first)))
