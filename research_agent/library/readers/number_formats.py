@@ -29,13 +29,17 @@ def shown_number(value: float, code: str) -> str:
     return plain_number(value).zfill(len(bare) if re.fullmatch("00+", bare) else 0)
 
 
+def is_date_code(code: str) -> bool:
+    return re.search("[ymdhs]", _bare(code)) is not None
+
+
 @cache
 def _units(code: str) -> tuple[str, str]:
     """The currency or unit that a format shows before and after its number."""
     positive = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', code)
     digits = r"[#0?][#0?,.]*|General"
     # A trailing comma shows thousands, so a "K" after it is not the stored number's unit.
-    if not re.search(digits, _bare(code)) or re.search(r"[#0],+(?![#0,])|[ymdhs]", _bare(code)):
+    if not re.search(digits, _bare(code)) or re.search(r"[#0],+(?![#0,])", _bare(code)) or is_date_code(code):
         return "", ""
     shown, side = ["", ""], 0
     for piece in re.findall(rf"{_LITERAL.pattern}|{digits}|.", positive):

@@ -37,9 +37,10 @@ def _by_aside(rows: list[Row], *, expect_header: bool) -> list[Table]:
     if not asides:
         return [table]
     head = {number for number in asides if number < table.row_numbers[0]}
-    if head and not all(row.aside for row in rows):  # nor may they title the live rows or name their columns
+    if head and not all(row.aside for row in rows):  # they name the live columns only if nothing else does
         rest = _by_aside([row for row in rows if row.number not in head], expect_header=expect_header)
-        return rest + _by_aside([row for row in rows if row.number in head], expect_header=False)
+        if rest[0].columns or not table.columns:
+            return rest + _by_aside([row for row in rows if row.number in head], expect_header=False)
     parts = {why: replace(table, rows=[], row_numbers=[], aside=why) for why in get_args(Aside)}
     for number, line in zip(table.row_numbers, table.rows, strict=True):
         part = parts[asides.get(number, "")]

@@ -34,6 +34,10 @@ def read(data: bytes, settings: Settings) -> Document:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except python_calamine.PasswordError:
         raise UnreadableError(limits.PASSWORD_PROTECTED) from None
+    except python_calamine.CalamineError:
+        if data.startswith(b"PK") and ods.is_encrypted(zipfile.ZipFile(io.BytesIO(data))):
+            raise UnreadableError(limits.PASSWORD_PROTECTED) from None
+        raise
     document, rows = Document([]), 0
     marks_of = _find_marks(data, document.problems)
     for about in (sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):

@@ -32,6 +32,7 @@ class Marks:
 
 
 def margin_texts(code: str) -> list[str]:
-    """The parts of an Excel header or footer, but for those that number the pages."""
+    """The parts of an Excel header or footer, but for those that only frame a page number, date or name."""
     parts = re.split("&[LCR]", code.replace("&&", "\0"))
-    return [_MARGIN_CODE.sub("", part).replace("\0", "&") for part in parts if "&P" not in part]
+    texts = {part: _MARGIN_CODE.sub("", part).replace("\0", "&") for part in parts}
+    return [text for part, text in texts.items() if len(text.split()) > 2 or not re.search("&[PDTAFZ]", part)]

@@ -14,7 +14,7 @@ from research_agent.library.readers.drawing import XML, Element
 from research_agent.library.readers.number_formats import changes_meaning
 from research_agent.library.readers.runs import Font, Run, live_and_struck, paragraphs
 from research_agent.library.readers.tables import Merge
-from research_agent.library.readers.workbook import CONTROLS, Marks, Place
+from research_agent.library.readers.workbook import CONTROLS, Marks, Place, margin_texts
 
 _TABLE, _OFFICE, _STYLE, _TEXT, _DRAW, _NUMBER = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -25,7 +25,10 @@ _ERROR = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}
 _SIGNS = (b'"percentage"', b'"currency"', b'"error"', b'"collapse"', b"-spanned", b"annotation", b"<draw:", b":span")
 _ROWS = re.compile(rb"<table:table-row(?: [^>]*)?(?<!/)>.*?</table:table-row>", re.DOTALL)
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
-_FIELDS = [f"{_TEXT}{name}" for name in ("page-number", "sheet-name", "date", "time", "title", "file-name")]
+_FIELD = "\ufffc"
+_FIELDS = [
+    f"{_TEXT}{name}" for name in ("page-count", "page-number", "sheet-name", "date", "time", "title", "file-name")
+]
 
 
 class Workbook:
@@ -73,8 +76,11 @@ class Workbook:
         look = self._styles.get(table.get(f"{_TABLE}style-name"), table)
         for margin in self._styles.get(look.get(f"{_STYLE}master-page-name"), ()):
             if margin.get(f"{_STYLE}display") != "false":
-                lines = (line for line in margin.iter(f"{_TEXT}p") if next(line.iter(*_FIELDS), None) is None)
-                marks.margins += [live_and_struck(self._runs(line, Font()))[0] for line in lines]
+                for field in margin.iter(*_FIELDS):
+                    field.text = _FIELD
+                for line in margin.iter(f"{_TEXT}p"):
+                    text = live_and_struck(self._runs(line, Font()))[0]
+                    marks.margins += margin_texts(text.replace("&", "&&").replace(_FIELD, "&P"))
         return marks
 
     def _shapes(self, table: Element, marks: Marks) -> None:
@@ -157,6 +163,10 @@ class Workbook:
             else:
                 code += "%" if style.tag == f"{_NUMBER}percentage-style" else f'"{piece.text or ""}"'
         return code if changes_meaning(code) else ""
+
+
+def is_encrypted(archive: zipfile.ZipFile) -> bool:
+    return any(b"encryption-data" in archive.read(name) for name in archive.namelist() if name.endswith("manifest.xml"))
 
 
 def _count(element: Element, what: str) -> int:
