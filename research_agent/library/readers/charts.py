@@ -60,7 +60,7 @@ def _wording(element: Element) -> str:
 def _points(holders: list[Element], is_1904: bool) -> Points:
     """Levels of labels come innermost first, and an outer one is stored only where it changes."""
     points: Points = {}
-    for level in (each for holder in holders for each in holder.iterfind(".//{*}pt/..")):
+    for level in dict.fromkeys(point.getparent() for holder in holders for point in holder.iter("{*}pt")):
         code = level.findtext("{*}formatCode") or level.get("formatCode", "")
         is_numeric = any("}num" in each.tag for each in (level, level.getparent()))
         texts = {}

@@ -82,7 +82,7 @@ def _math(element: Element) -> str:
 
 def diagram_runs(data: bytes) -> Iterator[Run]:
     """SmartArt keeps its words in a part of their own."""
-    for body in etree.fromstring(data, XML).iterfind(".//{*}p/.."):
+    for body in dict.fromkeys(line.getparent() for line in etree.fromstring(data, XML).iter("{*}p")):
         yield from body_runs(body)
 
 

@@ -32,10 +32,10 @@ def read(data: bytes, settings: Settings) -> Document:
         return export
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except python_calamine.PasswordError:
-        raise UnreadableError(limits.PASSWORD_PROTECTED) from None
-    except python_calamine.CalamineError:
-        if data.startswith(b"PK") and ods.is_encrypted(zipfile.ZipFile(io.BytesIO(data))):
+    except python_calamine.CalamineError as error:
+        # Given bytes, Calamine recognises only an XLSX's password.
+        is_encrypted = ods.is_encrypted if data.startswith(b"PK") else xls.is_encrypted
+        if isinstance(error, python_calamine.PasswordError) or is_encrypted(data):
             raise UnreadableError(limits.PASSWORD_PROTECTED) from None
         raise
     document, rows = Document([]), 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -165,7 +166,8 @@ class Workbook:
         return code if changes_meaning(code) else ""
 
 
-def is_encrypted(archive: zipfile.ZipFile) -> bool:
+def is_encrypted(data: bytes) -> bool:
+    archive = zipfile.ZipFile(io.BytesIO(data))
     return any(b"encryption-data" in archive.read(name) for name in archive.namelist() if name.endswith("manifest.xml"))
 
 
