@@ -35,7 +35,7 @@ def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]
         was = renamed.get(source)
         before = old.files.get(was or source)
         if before is None:
-            changes.append(FileChange("added", source))
+            changes.append(FileChange("readable" if old.hides(source) else "added", source))
             continue
         standing = version.standing if version.standing != before.standing else None
         if not version.says_the_same(before):
@@ -49,7 +49,12 @@ def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]
         if renamed.get(source, source) not in old.unread:
             changes.append(FileChange("unreadable", source, reason=reason))
     for source in set(old.unread) - set(old.files):
-        if source not in new.files and not new.hides(source) and not source.endswith("/"):
+        if (
+            source not in new.files
+            and not new.hides(source)
+            and not source.endswith("/")
+            and not any(each.startswith(f"{source}/") for each in new.files)
+        ):
             changes.append(FileChange("removed", source))
     order = ["edited", "added", "removed", "renamed", "standing", "unreadable", "readable"]
     return sorted(changes, key=lambda change: (order.index(change.kind), change.source))

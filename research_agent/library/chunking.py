@@ -71,8 +71,8 @@ class _Chunker:
         self.aside: Aside = ""
 
     def run(self) -> Iterator[Passage]:
-        for self.place, part in groupby(_without_repeated_captions(self.document.blocks), lambda block: block.place):
-            self.outline = []
+        for place, part in groupby(_without_repeated_captions(self.document.blocks), lambda block: block.place):
+            self.place, self.outline = place, []
             for page, on_page in groupby(part, lambda block: block.page):
                 yield from self._page(on_page, page)
 

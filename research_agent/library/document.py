@@ -8,6 +8,8 @@ from typing import Literal
 
 from research_agent.types import Aside
 
+QUOTED: Aside = "quoted from an earlier message"
+
 
 @dataclass(kw_only=True)
 class _Marked:
@@ -59,6 +61,10 @@ class Document:
     @property
     def live_blocks(self) -> list[Block]:
         return [block for block in self.blocks if not block.aside]
+
+    def extend(self, part: Document, place: str = "") -> None:
+        self.blocks += placed(part.blocks, place) if place else part.blocks
+        self.problems += [f"{place}: {problem}" if place else problem for problem in part.problems]
 
 
 def set_aside(blocks: Iterable[Block], why: Aside) -> list[Block]:

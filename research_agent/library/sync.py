@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from research_agent.errors import UnreadableError
+from research_agent.library.file_content import document_bytes
 from research_agent.library.parsing import Parsers
-from research_agent.library.readers import is_supported, read_document, reader_state
+from research_agent.library.readers import reader_state
 from research_agent.library.store import Change, Store
 from research_agent.library.walk import FolderEntry
-from research_agent.sandbox import OWN_FILE_MARK
 from research_agent.settings import Settings
 from research_agent.types import Unread
 
@@ -24,7 +24,6 @@ Progress = Callable[[str, int, int], None]  # stage, done, total
 
 # Raise this when chunking or keywords change: every file is then indexed again, and unchanged text keeps its vectors.
 _INDEX_VERSION = 3
-_MARK_WITHIN = 4096
 _COMMIT_SECONDS = 0.5
 
 
@@ -118,7 +117,7 @@ class Sync:
     def _look(self, found: FolderEntry, parsers: Parsers) -> Change:
         file_hash = ""
         try:
-            data = self._bytes(found)
+            data = document_bytes(self.folder, found, self.settings)
             if data is None:
                 return Change(found)
             file_hash = hashlib.sha256(data).hexdigest()
@@ -132,19 +131,3 @@ class Sync:
         except OSError as error:
             # No stamp, so it is tried again each time: it may only be open in another program.
             return Change(replace(found, stamp=""), reason=f"cannot be opened ({error.strerror})")
-
-    def _bytes(self, found: FolderEntry) -> bytes | None:
-        """The file's content, or None for a file that we wrote ourselves."""
-        if found.reason:
-            raise UnreadableError(found.reason)
-        with (self.folder / found.path).open("rb") as file:
-            ends = file.read(_MARK_WITHIN)
-            file.seek(max(0, found.size - _MARK_WITHIN))
-            if OWN_FILE_MARK.encode() in ends + file.read(_MARK_WITHIN):
-                return None
-            if not is_supported(found.source):
-                read_document(found.source, ends, self.settings)  # for its reason, with no need to load the file
-            if found.size > self.settings.max_file_mb * 1e6:
-                raise UnreadableError(f"larger than {self.settings.max_file_mb:g} MB; raise RESEARCH_MAX_FILE_MB")
-            file.seek(0)
-            return file.read()

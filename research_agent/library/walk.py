@@ -5,17 +5,19 @@ from __future__ import annotations
 import os
 import stat
 import time
+import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from research_agent.errors import ResearchError, UnreadableError
 from research_agent.language.text import nfc
+from research_agent.library.readers.limits import is_clutter
 from research_agent.settings import Settings
 
 IGNORE_FILE = ".researchignore"
 PROFILES_FILE = "research-profiles.yaml"
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information"}
+_MEMBER = "//"  # between an archive's path and a member's number; no path has it otherwise
 _CLOCK_TICK_NS = 2 * 10**9  # FAT's, the coarsest in use
 
 
@@ -34,7 +36,9 @@ def walk(folder: Path, settings: Settings, *, skip: Path) -> dict[str, FolderEnt
         cause = "is not a folder" if folder.exists() else "does not exist"
         raise ResearchError(f"{folder} {cause}. Give the folder that holds the documents, or mount its drive.")
     files: dict[str, FolderEntry] = {}
-    for found in _walk(folder, "", _ignore_rules(folder, settings), str(skip)):
+    ignored = _ignore_rules(folder, settings)
+    on_disk = _walk(folder, "", ignored, str(skip))
+    for found in (each for file in on_disk for each in _unpacked(folder, file, settings, ignored)):
         if found.source in files:
             twin = f"{found.source} (second spelling)"
             files[twin] = FolderEntry(
@@ -45,6 +49,35 @@ def walk(folder: Path, settings: Settings, *, skip: Path) -> dict[str, FolderEnt
     if not files:
         raise ResearchError(f"{folder} has no documents. Add some, or mount its drive; no index was changed.")
     return files
+
+
+def split_member(path: str) -> tuple[str, int | None]:
+    """The file on the disk and, if that is an archive, which of its members is meant."""
+    file, _, member = path.partition(_MEMBER)
+    return file, int(member) if member else None
+
+
+def _unpacked(folder: Path, file: FolderEntry, settings: Settings, ignored: Callable[[str], bool]) -> list[FolderEntry]:
+    """A ZIP archive counts as a folder."""
+    if file.reason or not file.source.lower().endswith(".zip"):
+        return [file]
+    from research_agent.library.readers.archive import members
+
+    try:
+        with zipfile.ZipFile(folder / file.path) as archive:
+            numbers = {entry: number for number, entry in enumerate(archive.infolist())}
+            inside = {f"{file.source}/{nfc(name)}": entry for name, entry in members(archive, settings)}
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError, UnreadableError):
+        return [file]  # its reader will say why
+    return (
+        [
+            FolderEntry(source, f"{file.path}{_MEMBER}{numbers[entry]}", entry.file_size, file.stamp)
+            for source, entry in inside.items()
+            if not ignored(source)
+        ]
+        if inside
+        else [file]
+    )
 
 
 def _ignore_rules(folder: Path, settings: Settings) -> Callable[[str], bool]:
@@ -72,7 +105,7 @@ def _walk(root: Path, prefix: str, ignored: Callable[[str], bool], skip: str) ->
         yield FolderEntry(_printable(prefix), "", reason=f"the folder cannot be opened ({error.strerror})")
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER or entry.path == skip:
+        if is_clutter(entry.name) or entry.path == skip:
             continue
         path = prefix + entry.name
         source = _printable(path)

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from research_agent.errors import UnreadableError
+from research_agent.library.file_content import content_of
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
+from research_agent.library.walk import split_member
 from research_agent.report.view import Json
 from research_agent.types import Citation
 from research_agent.verify.staleness import Staleness, find_place
@@ -64,10 +67,10 @@ def open_source(library: Library | None, citation: Citation, reference: Json) ->
 def _unchanged_bytes(library: Library, file: StoredFile) -> bytes | None:
     """The file, if it still lies in the corpus's folder and is what the index read."""
     try:
-        path = (library.corpus.folder / file.path).resolve()
+        path = (library.corpus.folder / split_member(file.path)[0]).resolve()
         if not path.is_relative_to(library.corpus.folder) or not path.is_file():
             return None
-        data = path.read_bytes()
-    except OSError:
+        data = content_of(library.corpus.folder, file.path)
+    except (OSError, UnreadableError):
         return None
     return data if hashlib.sha256(data).hexdigest() == file.hash else None

@@ -17,11 +17,11 @@ QUESTION = "What is the refund period?"
 
 @pytest.fixture
 def docs(folder):
-    return folder({"refunds.md": f"# Refunds\n\n{REFUND}", "photo.png": b"\x89PNG"})
+    return folder({"refunds.md": f"# Refunds\n\n{REFUND}", "photo.raw": b"\x89PNG"})
 
 
 def test_ingest_search_ask_status_and_remove(research, docs, tmp_path):
-    unread = [{"source": "photo.png", "reason": "unsupported file type .png"}]
+    unread = [{"source": "photo.raw", "reason": "unsupported file type .raw"}]
     counts = json.loads(research("ingest", docs, "--json")[1])
     assert counts == {"corpus": "docs", "added": 1, "updated": 0, "removed": 0, "unchanged": 0, "unread": unread}
     [passage] = json.loads(research("search", "refund", "--json")[1])
@@ -34,7 +34,7 @@ def test_ingest_search_ask_status_and_remove(research, docs, tmp_path):
     assert "1 of 1 citations hold" in research("check", "reports/what-is-the-refund-period.json")[1]
     run = json.loads(research("runs", "--json")[1])[0]["run"]
     assert "find_answer: answered" in research("runs", run)[1]
-    assert "Not read: photo.png" in research("status")[1]
+    assert "Not read: photo.raw" in research("status")[1]
     assert research("remove", "docs")[0] == 0
     assert (docs / "refunds.md").exists()
     assert "No corpus yet" in research("status")[1]

@@ -115,14 +115,14 @@ def test_what_is_skipped_and_what_is_listed(ws, folder):
             "Thumbs.db": "x",
             "private/pay.md": LEAVE,
             "notes.tmp.txt": LEAVE,
-            "photo.jpg": b"\xff\xd8\xff",
+            "photo.raw": b"\xff\xd8\xff",
             "empty.txt": "",
             ".researchignore": "private/\r\n*.tmp.txt\r\n".encode("utf-16"),
         }
     )
     unread = {item.source: item.reason for item in ws.ingest(docs).unread}
     assert sources(ws) == ["REFUNDS.MD"]
-    assert unread == {"empty.txt": "has no text", "photo.jpg": "unsupported file type .jpg"}
+    assert unread == {"empty.txt": "has no text", "photo.raw": "unsupported file type .raw"}
 
 
 def test_a_report_never_becomes_evidence(ws, folder):
@@ -172,7 +172,7 @@ def test_a_parser_that_runs_too_long_costs_one_file(home, folder):
         assert sources(ws) == ["refunds.md"]
 
 
-def test_a_parser_that_dies_costs_one_file():
+def test_a_parser_that_dies_costs_one_file(tmp_path):
     from research_agent.errors import UnreadableError
     from research_agent.library.parsing import Parsers
     from research_agent.settings import Settings

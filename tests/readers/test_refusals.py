@@ -5,13 +5,11 @@ import zipfile
 
 import pytest
 
-from research_agent.library.readers import is_supported, reader_state
+from research_agent.library.readers import reader_state
 from research_agent.settings import Settings
 
 
 def test_the_extension_picks_the_reader_in_any_case(read, refusal):
-    assert is_supported("a/REPORT.PDF")
-    assert not is_supported("photo.xyz")
     assert read("NOTE.TXT", "Hello there.").blocks[0].text == "Hello there."
     assert refusal("photo.xyz", "text") == "unsupported file type .xyz"
 

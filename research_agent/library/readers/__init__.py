@@ -19,7 +19,7 @@ _READERS = {
     extension: reader
     for reader, extensions in {
         "pdf": ".pdf",
-        "office": ".docx .docm .doc .odt .rtf .epub",
+        "office": ".docx .docm .doc .odt .rtf .epub .odp .ppt .pps",
         "markdown": ".md .markdown",
         "plain": ".txt .text .log",
         "delimited": ".csv .tsv",
@@ -28,15 +28,38 @@ _READERS = {
         "sheets": ".xlsx .xlsm .xlsb .xls .ods",
         "json_data": ".json .jsonl .ndjson",
         "yaml_data": ".yaml .yml",
-        "mail": ".eml",
+        "xml_data": ".xml",
+        "rst": ".rst",
+        "notebook": ".ipynb",
+        "captions": ".vtt .srt",
+        "pictures": ".png .jpg .jpeg .tif .tiff .bmp .gif .webp",
+        "archive": ".zip",
+        "mail": ".eml .mht .mhtml",
+        "mailbox": ".mbox",
+        "outlook": ".msg",
         "hwp": ".hwp .hwpx",
+    }.items()
+    for extension in extensions.split()
+}
+_TEXT_WITHOUT_EXTENSION = ("readme", "license", "licence", "copying", "notice", "changelog", "authors")
+_INSTEAD = {
+    extension: advice
+    for advice, extensions in {
+        "export it as PDF": ".pages .key .one .xps .vsdx .pub .wpd .heic .show",
+        "export it as XLSX": ".numbers .cell",
+        "export the messages as EML or mbox": ".pst .ost .olm",
+        "unpack it": ".7z .rar .tar .gz .tgz .alz .egg",
     }.items()
     for extension in extensions.split()
 }
 
 
-def is_supported(name: str) -> bool:
-    return _extension(name) in _READERS
+def check_supported(name: str) -> None:
+    if (extension := _extension(name)) not in _READERS:
+        advice = _INSTEAD.get(extension) if extension else "add one, such as .txt"
+        raise UnreadableError(
+            "; ".join(filter(None, [f"unsupported file type {extension or '(no extension)'}", advice]))
+        )
 
 
 def is_sheet(name: str) -> bool:
@@ -45,9 +68,8 @@ def is_sheet(name: str) -> bool:
 
 def read_document(name: str, data: bytes, settings: Settings) -> Document:
     """Raises `UnreadableError`, with a reason a person can act on, unless some of the file could be read."""
+    check_supported(name)
     extension = _extension(name)
-    if extension not in _READERS:
-        raise UnreadableError(f"unsupported file type {extension or '(no extension)'}")
     limits.check_size(len(data), settings)
     if not data:
         raise UnreadableError("has no text")
@@ -79,4 +101,5 @@ def reader_state(settings: Settings) -> str:
 
 
 def _extension(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
+    path = PurePosixPath(name.lower())
+    return ".txt" if path.name in _TEXT_WITHOUT_EXTENSION else path.suffix

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from research_agent.errors import UnreadableError
-from research_agent.library.document import Document, Heading, placed
+from research_agent.library.document import Document, Heading
 from research_agent.library.readers import read_document
 from research_agent.settings import Settings
 
@@ -21,5 +21,5 @@ def attach(document: Document, name: str, data: bytes, settings: Settings) -> No
     for block in attached.blocks:
         if isinstance(block, Heading):
             block.level += 1
-    document.blocks += placed([Heading(f"Attachment: {name}"), *attached.blocks], place)
-    document.problems += [f"{place}: {problem}" for problem in attached.problems]
+    attached.blocks.insert(0, Heading(f"Attachment: {name}"))
+    document.extend(attached, place)

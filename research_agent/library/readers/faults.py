@@ -29,6 +29,4 @@ def reason_for(error: BaseException, extension: str = "") -> str:
     if names & _CORRUPTION:
         return f"damaged, or not a {extension} file ({cause}); open it and save a new copy" if extension else DAMAGED
     logger.error("A reader failed", exc_info=error)
-    return (
-        f"the reader failed ({cause}), though the file may be sound; save it in another format, and report {LOG_NAME}"
-    )
+    return f"the reader failed ({cause}), but the file may be sound; save it in another format and report {LOG_NAME}"

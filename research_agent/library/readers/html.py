@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable
 
 import lxml.html
 from lxml.html import HtmlElement
 
 from research_agent.language.text import one_line
-from research_agent.library.document import Block, Document, Heading, Paragraph, Table
+from research_agent.library.document import QUOTED, Block, Document, Heading, Paragraph, Table, set_aside
 from research_agent.library.readers.decoding import decode
+from research_agent.library.readers.marks import Mark, marked, unmarked
+from research_agent.library.readers.numbering import spell, style_showing
 from research_agent.library.readers.outline import paragraph_or_heading
+from research_agent.library.readers.symbols import TICKED, UNTICKED, in_font
 from research_agent.library.readers.tables import Merge, caption_tables, document_table
 from research_agent.settings import Settings
 
-_UNSEEN_TAGS = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "del", "s", "strike", "rt"}
+_UNSEEN_TAGS = {"head", "script", "style", "template", "noscript", "svg", "nav", "rt"}
+_STRUCK_TAGS = {"del", "s", "strike"}
+_STRUCK_STYLE = re.compile(r"line-through", re.IGNORECASE)
+_RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
+_FONT_STYLE = re.compile(r"font-family\s*:\s*([^;,]+)", re.IGNORECASE)
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNSEEN_CLASSES = {"mw-editsection", "reference", "headerlink"}  # links beside headings and citation marks
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -24,6 +32,7 @@ _BLOCK_TAGS = {"p", "div", "section", "article", "main", "header", "footer", "as
 _BLOCK_TAGS |= {"figure", "figcaption", "caption", "details", "summary", "address", "form", "hr", "center", "table"}
 _BREAK = "\u2028"  # a break that markup asks for, as opposed to one in the source
 _WIDEST_SPAN = 1000
+_DEEPEST = 2048  # the parser's own limit; tags that are never closed nest
 
 Unwrap = Callable[[str], str]
 
@@ -32,14 +41,17 @@ def read(data: bytes, settings: Settings) -> Document:
     return from_html(decode(data, settings))
 
 
-def from_html(markup: str, unwrap: Unwrap = one_line) -> Document:
-    """`unwrap` decides what the source's own line breaks mean."""
+def from_html(markup: str, unwrap: Unwrap = one_line, *, live_quotes: int = 0) -> Document:
+    """`unwrap` decides what the source's own line breaks mean. Quoted mail is set aside below `live_quotes` levels."""
     if not markup.strip():
         return Document([])
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = lxml.html.document_fromstring(markup.encode("utf-8", "replace"), parser=parser)
-    blocks = caption_tables(_Walker(unwrap).blocks_of(root))
-    return Document(blocks, root.findtext("head/title") or "")
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * _DEEPEST))
+    blocks = caption_tables(_Walker(unwrap, live_quotes).blocks_of(root))
+    is_cut = any("depth" in error.message for error in parser.error_log)
+    problems = ["its end: too many tags are never closed; print the page to PDF"] if is_cut else []
+    return Document(blocks, root.findtext("head/title") or "", problems=problems)
 
 
 def _is_unseen(element: HtmlElement) -> bool:
@@ -52,16 +64,32 @@ def _is_unseen(element: HtmlElement) -> bool:
     )
 
 
+def _is_quoted_mail(element: HtmlElement) -> bool:
+    return element.tag == "blockquote" and (element.get("type") == "cite" or "gmail_quote" in element.get("class", ""))
+
+
+def _answer(control: HtmlElement) -> str:
+    """What a form's control shows."""
+    if control.tag == "select":
+        return ", ".join(option.text_content() for option in control.iterfind(".//option[@selected]"))
+    kind = control.get("type", "text").lower()
+    if kind in ("checkbox", "radio"):
+        return UNTICKED if control.get("checked") is None else TICKED
+    return "" if kind in ("hidden", "password", "submit", "button", "reset", "image") else control.get("value", "")
+
+
 def _number(element: HtmlElement, attribute: str) -> int:
     value = element.get(attribute, "").strip()
     return int(value) if value.isdecimal() else 1
 
 
 class _Walker:
-    def __init__(self, unwrap: Unwrap) -> None:
-        self._unwrap = unwrap
+    def __init__(self, unwrap: Unwrap, live_quotes: int, mark: Mark | None = None) -> None:
+        self._unwrap, self._live_quotes, self._mark, self._font = unwrap, live_quotes, mark, ""
         self._blocks: list[Block] = []
+        self._apart: list[Block] = []
         self._text: list[str] = []
+        self._numbers: dict[HtmlElement, int] = {}
         self._marker = ""
 
     def blocks_of(self, element: HtmlElement) -> list[Block]:
@@ -70,27 +98,39 @@ class _Walker:
         return self._blocks
 
     def _text_of(self, element: HtmlElement) -> str:
-        blocks = _Walker(self._unwrap).blocks_of(element)
-        return "\n".join(block.text for block in blocks if not isinstance(block, Table))
+        blocks = _Walker(self._unwrap, self._live_quotes, self._mark).blocks_of(element)
+        self._apart += [block for block in blocks if block.aside]
+        return "\n".join(block.text for block in blocks if not (isinstance(block, Table) or block.aside))
 
     def _write(self, text: str | None) -> None:
-        if text and self._marker and text.strip():
+        text = in_font(text or "", self._font)
+        if self._marker and text.strip():
             text, self._marker = self._marker + text.lstrip(), ""
         if text:
-            self._text.append(text)
+            self._text.append(marked(text, self._mark))
 
     def _flush(self, *, emphasised: bool = False) -> None:
-        lines = [self._unwrap(line) for line in "".join(self._text).split(_BREAK) if line.strip()]
+        live, apart = unmarked("".join(self._text))
+        lines = [self._unwrap(line) for line in live.split(_BREAK) if line.strip()]
         self._text.clear()
         if lines:
             self._blocks += paragraph_or_heading("\n".join(lines), emphasised=emphasised)
+        self._blocks += self._apart + apart
+        self._apart = []
 
     def _children(self, element: HtmlElement) -> None:
+        outer, style = (self._mark, self._font), element.get("style", "")
+        if element.tag in _STRUCK_TAGS or _STRUCK_STYLE.search(style):
+            self._mark = "struck out"
+        elif element.tag == "sup" or _RAISED_STYLE.search(style):
+            self._mark = self._mark or "raised"
+        self._font = font[1] if (font := _FONT_STYLE.search(style)) else element.get("face", self._font)
         self._write(element.text)
         for child in element:
             if not _is_unseen(child):
                 self._element(child)
             self._write(child.tail)
+        self._mark, self._font = outer
 
     def _element(self, element: HtmlElement) -> None:
         tag = element.tag
@@ -103,6 +143,12 @@ class _Walker:
         elif tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3"):
             self._flush()
             self._blocks += self._table(element)
+        elif _is_quoted_mail(element):
+            self._flush()
+            quoted = _Walker(self._unwrap, self._live_quotes - 1).blocks_of(element)
+            self._blocks += set_aside(quoted, "" if self._live_quotes > 0 else QUOTED)
+        elif tag in ("input", "select"):
+            self._write(f" {_answer(element)} ")
         elif tag == "br":
             self._text.append(_BREAK)
         elif tag in _LINE_TAGS or (tag in _BLOCK_TAGS and element.getparent().tag == "li"):
@@ -112,13 +158,14 @@ class _Walker:
             self._children(element)
             self._flush(emphasised=_is_all_bold(element))
         else:
-            if tag == "sup" and self._text and self._text[-1][-1].isdigit() and element.text_content()[:1].isdigit():
-                self._write("^")  # or 10 to the 6th would read as 106
             self._children(element)
 
     def _line(self, element: HtmlElement) -> None:
         if element.tag == "li" and (parent := element.getparent()).tag == "ol":
-            self._marker = f"{_number(parent, 'start') + parent.index(element)}. "
+            previous = next(element.itersiblings("li", preceding=True), None)
+            number = _number(parent, "start") if previous is None else self._numbers.get(previous, 0) + 1
+            number = self._numbers[element] = _number(element, "value") if element.get("value") else number
+            self._marker = f"{spell(number, style_showing(parent.get('type', '1')))}. "
         is_value = element.tag == "dd" and (term := element.getprevious()) is not None and term.tag == "dt"
         if is_value:
             self._text[:] = ["".join(self._text).rstrip().removesuffix(":"), ": "]

@@ -10,6 +10,11 @@ from research_agent.settings import Settings
 
 PASSWORD_PROTECTED = "password-protected; save a copy without the password"
 _MB = 1_000_000
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information"}
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
 def check_size(size: int, settings: Settings) -> None:

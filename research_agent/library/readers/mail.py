@@ -6,35 +6,51 @@ import email
 import email.policy
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import EmailMessage
 from typing import cast
 
 from research_agent.errors import UnreadableError
-from research_agent.library.document import Block, Document, Heading, Paragraph, Table
-from research_agent.library.readers import read_document
+from research_agent.library.document import Document
+from research_agent.library.readers import pictures
+from research_agent.library.readers.attachments import attach
 from research_agent.library.readers.decoding import decode
-from research_agent.library.readers.html import from_html
-from research_agent.library.readers.plain import text_blocks
+from research_agent.library.readers.mail_body import HEADERS, add_body, opened
 from research_agent.settings import Settings
 
-_HEADERS = ("From", "To", "Cc", "Date", "Subject")
-_QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
+# Mail programs name the smaller of two character sets, and write the larger.
+_SUPERSETS = {"iso-8859-1": "cp1252", "latin1": "cp1252", "euc-kr": "cp949", "ks_c_5601-1987": "cp949", "gb2312": "gbk"}
 
 
 def read(data: bytes, settings: Settings) -> Document:
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
-    headers = "\n".join(f"{name}: {message[name]}" for name in _HEADERS if message[name])
-    document = Document([Paragraph(headers)], str(message["Subject"] or ""))
-    attachments = []
+    document = opened({name: _header(message, name, settings) for name in HEADERS})
+    attachments, shown = [], []
     for part in _leaves(message):
         if part.get_content_maintype() == "text" and not (part.get_filename() or part.is_attachment()):
-            document.blocks += _body(part, settings)
-        elif not _is_decoration(part):
+            add_body(document, _text(part, settings), is_html=part.get_content_subtype() == "html")
+        elif part.get_content_maintype() == "image" and not part.is_attachment():
+            shown.append(_content(part))
+        elif part.get_content_type() not in _SIGNATURES:
             attachments.append(part)
+    document.extend(pictures.embedded(shown, settings))
     for part in attachments:
-        _add_attachment(document, part, settings)
+        name = part.get_filename() or ("message" if part.is_multipart() else part.get_content_type())
+        ending = ".eml" if part.is_multipart() and not name.lower().endswith(".eml") else ""
+        attach(document, name + ending, _content(part), settings)
     return document
+
+
+def _header(message: EmailMessage, name: str, settings: Settings) -> str:
+    raw = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
+    if not raw.isascii():  # bytes as typed, in the character set of the body
+        charset = next(filter(None, message.get_charsets()), None)
+        with suppress(UnreadableError):
+            return _decoded(raw.encode("ascii", "surrogateescape"), charset, settings)
+    for small, large in _SUPERSETS.items():
+        raw = re.sub(rf"=\?{small}\?", f"=?{large}?", raw, flags=re.IGNORECASE)
+    return str(email.policy.default.header_fetch_parse(name, raw)) if raw else ""
 
 
 def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
@@ -50,47 +66,22 @@ def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
         yield from _leaves(child)
 
 
-def _is_decoration(part: EmailMessage) -> bool:
-    is_inline_picture = part.get_content_maintype() == "image" and not part.is_attachment()
-    return is_inline_picture or part.get_content_type() in _SIGNATURES
-
-
 def _content(part: EmailMessage) -> bytes:
     if part.is_multipart():
         return cast(EmailMessage, part.get_payload(0)).as_bytes()
     return cast(bytes, part.get_payload(decode=True))
 
 
-def _body(part: EmailMessage, settings: Settings) -> list[Block]:
-    try:
-        text = _content(part).decode(part.get_content_charset() or "ascii").replace("\r\n", "\n")
-    except (LookupError, UnicodeError):
-        text = decode(_content(part), settings)
-    if part.get_content_subtype() == "html":
-        return from_html(text).blocks
-    text = _QUOTE_MARKS.sub("", text)
+def _decoded(data: bytes, charset: str | None, settings: Settings) -> str:
+    for name in ("utf-8", _SUPERSETS.get(charset or "", charset or "ascii"))[data.isascii() :]:
+        with suppress(LookupError, UnicodeError):
+            return data.decode(name).replace("\r\n", "\n")
+    return decode(data, settings)
+
+
+def _text(part: EmailMessage, settings: Settings) -> str:
+    text = _decoded(_content(part), part.get_content_charset(), settings)
     if str(part.get_param("format")).lower() == "flowed":
-        text = re.sub(r"(?<!^--) \n(?!\n)", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.MULTILINE)
-    return text_blocks(text)
-
-
-def _add_attachment(document: Document, part: EmailMessage, settings: Settings) -> None:
-    name = part.get_filename() or ("message" if part.is_multipart() else part.get_content_type())
-    if part.is_multipart() and not name.lower().endswith(".eml"):
-        name += ".eml"
-    try:
-        if not settings.max_attachment_depth:
-            raise UnreadableError("nested too deeply; raise RESEARCH_MAX_ATTACHMENT_DEPTH")
-        deeper = settings.changed(max_attachment_depth=settings.max_attachment_depth - 1)
-        attached = read_document(name, _content(part), deeper)
-    except UnreadableError as error:
-        document.problems.append(f"attachment {name}: {error}")
-        return
-    document.blocks.append(Heading(f"Attachment: {name}"))
-    for block in attached.blocks:
-        if isinstance(block, Heading):
-            block.level += 1
-        elif isinstance(block, Table) and block.row_numbers:
-            block.sheet = f"{name}, {block.sheet}".removesuffix(", ")
-    document.blocks += attached.blocks
-    document.problems += [f"attachment {name}: {problem}" for problem in attached.problems]
+        joint = "" if part.get_param("delsp") == "yes" else " "
+        text = re.sub(r"(?<!^--) \n(?![\n>])", joint, text, flags=re.MULTILINE)
+    return text

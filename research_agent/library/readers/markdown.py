@@ -22,7 +22,10 @@ _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def read(data: bytes, settings: Settings) -> Document:
-    text = decode(data, settings)
+    return from_markdown(decode(data, settings))
+
+
+def from_markdown(text: str) -> Document:
     front = _FRONT_MATTER.match(text)
     # Unescaped, a footnote of one word would be taken for a link's address and dropped.
     body = _FOOTNOTE.sub(r" \\[\1\\]", text[front.end() :] if front else text)

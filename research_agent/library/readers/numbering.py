@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 # Each style is named by how it writes one.
 Style = Literal["1", "01", "1st", "a", "A", "i", "I", "①", "⑴", "ⓐ", "Ⓐ", "가", "㉮", "ㄱ", "㉠", "일", "一", ""]
@@ -44,6 +44,10 @@ def spell(number: int, style: Style) -> str:
     if style == "1st":
         return f"{number}{'th' if number // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
     return f"{number:02}" if style == "01" else str(number)
+
+
+def style_showing(one: str) -> Style:
+    return next((style for style in get_args(Style) if style == one), "1")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffc\ufffe\uffff\ud800-\uf8ff\U000f0000-\U0010ffff]"
 )
 _LIGATURES = {0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl", 0xFB03: "ffi", 0xFB04: "ffl"}
+_HYPHENS = {0x2010: "-", 0x2011: "-"}
 
 
 def tidy(document: Document) -> Document:
@@ -20,7 +21,8 @@ def tidy(document: Document) -> Document:
     return replace(
         document,
         blocks=blocks,
-        title=clean_line(document.title) or _opening_heading(blocks),
+        title=clean_line(document.title)
+        or _opening_heading([each for each in blocks if not (each.aside or each.place)]),
         problems=list(dict.fromkeys(map(clean_line, document.problems))),
     )
 
@@ -28,7 +30,7 @@ def tidy(document: Document) -> Document:
 def clean_line(text: str) -> str:
     if text.isascii() and text.isprintable():
         return one_line(text)
-    return one_line(nfc(_INVISIBLE.sub("", text).translate(_LIGATURES)))
+    return one_line(nfc(_INVISIBLE.sub("", text).translate(_LIGATURES | _HYPHENS)))
 
 
 def _clean_lines(text: str) -> str:

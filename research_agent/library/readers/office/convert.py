@@ -1,4 +1,4 @@
-"""Word, OpenDocument text, RTF and EPUB."""
+"""From anydoc's blocks to ours."""
 
 from __future__ import annotations
 
@@ -6,32 +6,22 @@ from collections.abc import Iterable, Iterator
 
 import anydoc
 
-from research_agent.errors import UnreadableError
-from research_agent.library.document import Block, Document, Heading, Paragraph, Table
-from research_agent.library.readers import limits
-from research_agent.library.readers.outline import is_title, paragraph_or_heading
+from research_agent.library.document import Block, Heading, Paragraph, Table
+from research_agent.library.readers.marks import marked, unmarked
+from research_agent.library.readers.numbering import Style, spell
+from research_agent.library.readers.outline import paragraph_or_heading
+from research_agent.library.readers.symbols import TICKED, UNTICKED
 from research_agent.library.readers.tables import Merge, caption_tables, document_table
-from research_agent.settings import Settings
 
-_ROMAN = ((50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
-
-
-def read(data: bytes, settings: Settings) -> Document:
-    try:
-        source = anydoc.to_document(data)
-    except anydoc.EncryptedError:
-        raise UnreadableError(limits.PASSWORD_PROTECTED) from None
-    except anydoc.ResourceLimitError as error:
-        raise UnreadableError(f"too large or too deeply nested to read ({error.limit}); split it") from None
-    blocks = caption_tables(_Converter(source.notes).convert(source.blocks))
-    first = blocks[0] if len(blocks) > 1 else None
-    return Document(blocks, first.text if first and first.kind != "table" and is_title(first.text) else "")
+_STYLES: dict[str, Style] = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 
 
-class _Converter:
-    """A note follows the block that refers to it, so that it is found under the same heading."""
+class Converter:
+    """A note or an aside follows the block that refers to it, so that it is found under the same heading."""
 
-    def __init__(self, notes: list[anydoc.Note]) -> None:
+    def __init__(self, notes: list[anydoc.Note], stand_ins: dict[int, str]) -> None:
+        self._stand_ins = stand_ins
+        self._apart: list[Block] = []
         self._unplaced = {note.id: note for note in notes}
         self._referenced: list[anydoc.Note] = []
 
@@ -41,7 +31,10 @@ class _Converter:
             blocks += self._blocks([block])
             while self._referenced:
                 blocks.append(Paragraph(_flatten(self._blocks(self._referenced.pop(0).blocks))))
-        return blocks + [Paragraph(_flatten(self._blocks(note.blocks))) for note in list(self._unplaced.values())]
+            blocks += self._apart
+            self._apart = []
+        notes = [Paragraph(_flatten(self._blocks(note.blocks))) for note in list(self._unplaced.values())]
+        return caption_tables([*blocks, *notes, *self._apart])
 
     def _blocks(self, source: Iterable[anydoc.Block]) -> Iterator[Block]:
         for block in source:
@@ -60,22 +53,29 @@ class _Converter:
                 yield Paragraph(block.text)
 
     def _text(self, inlines: list[anydoc.Inline] | None) -> str:
+        live, apart = unmarked(self._marked_text(inlines))
+        self._apart += apart
+        return live
+
+    def _marked_text(self, inlines: list[anydoc.Inline] | None) -> str:
         parts = []
         for inline in inlines or []:
             if inline.kind == "line_break":
                 parts.append("\n")
             elif inline.kind == "checkbox":
-                parts.append("☑ " if inline.checked else "☐ ")
+                parts.append(f"{TICKED if inline.checked else UNTICKED} ")
             elif inline.note_id in self._unplaced:
                 self._referenced.append(self._unplaced.pop(inline.note_id))
-            elif not (inline.style and inline.style.strike):
-                parts.append(inline.text or self._text(inline.content))
+            else:
+                text = (inline.text or "").translate(self._stand_ins) or self._marked_text(inline.content)
+                parts.append(marked(text, "struck out" if inline.style and inline.style.strike else None))
         return "".join(parts)
 
     def _list(self, source: anydoc.List) -> list[Block]:
         blocks: list[Block] = []
         for number, item in enumerate(source.items, source.start):
-            label = "" if source.marker == "bullet" else item.marker_label or _label(source.marker, number)
+            usual = f"{spell(number, _STYLES.get(source.marker, '1'))}."
+            label = "" if source.marker == "bullet" else item.marker_label or usual
             for block in self._blocks(item.blocks):
                 if not isinstance(block, Table):
                     block.text, label = f"{label} {block.text}".strip(), ""
@@ -110,18 +110,9 @@ def _flatten(blocks: Iterable[Block]) -> str:
 
 def _is_bold(blocks: list[anydoc.Block]) -> bool:
     runs = (
-        inline for block in blocks for inline in block.content or [] if inline.content or (inline.text or "").strip()
+        inline
+        for block in blocks
+        for inline in block.content or []
+        if inline.content or unmarked(inline.text or "")[0].strip()
     )
     return all(run.style and run.style.bold for run in runs)
-
-
-def _label(marker: str, number: int) -> str:
-    label = str(number)
-    if marker.endswith("alpha") and 1 <= number <= 26:
-        label = chr(ord("a") + number - 1)
-    elif marker.endswith("roman") and 1 <= number < 90:
-        label = ""
-        for value, letters in _ROMAN:
-            count, number = divmod(number, value)
-            label += letters * count
-    return f"{label.upper() if marker.startswith('upper') else label}."

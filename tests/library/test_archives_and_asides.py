@@ -1,0 +1,59 @@
+import io
+import zipfile
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+FOOTER = "[//]: # (research-agent:generated)\n"
+
+
+def zipped(parts):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def sources(ws):
+    return [file.source for file in ws.library().files()]
+
+
+def test_an_archive_counts_as_a_folder(ws, folder):
+    parts = {
+        "in/fees.csv": "item,fee\nkey,5\n",
+        "__MACOSX/._x": "x",
+        "tool.exe": "x",
+        "more.zip": zipped({"a.txt": "Deep."}),
+    }
+    # As Korean Windows writes a name: in CP949, with no flag to say so.
+    data = zipped(parts | {"XXXXXXXXX.txt": "Refunds take a week."}).replace(b"XXXXXXXXX", "환불 규정".encode("cp949"))
+    docs = folder({"pack.zip": data, "cut.zip": data[:40]})
+    unread = {item.source: item.reason[:11] for item in ws.ingest(docs).unread}
+    assert sources(ws) == ["pack.zip/in/fees.csv", "pack.zip/more.zip", "pack.zip/환불 규정.txt"]
+    assert unread == {"cut.zip": "damaged, or", "pack.zip/tool.exe": "unsupported"}
+    (docs / "pack.zip").write_bytes(zipped(dict(reversed(parts.items()))))
+    result = ws.ingest(docs)
+    assert (result.added, result.updated, result.removed, result.unchanged) == (0, 0, 1, 2)
+    assert ws.read("pack.zip/in/fees.csv") == "item | fee\nkey | 5"
+
+
+def test_a_note_with_a_pasted_footer_is_read_or_listed(ws, folder):
+    docs = folder({"middle.md": f"Pasted:\n\n{FOOTER}\nMine.", "end.md": f"Mine.\n\n{FOOTER}"})
+    assert [item.source for item in ws.ingest(docs).unread] == ["end.md"]
+    assert sources(ws) == ["middle.md"]
+
+
+def test_struck_text_never_answers_but_is_shown(ws, folder, out):
+    docs = folder(
+        {
+            "lease.md": "# Lease\n\n~~The deposit is $900.~~ The deposit is $1,200.\n\n~~Parking costs $40 a month.~~\n\nPets are welcome."
+        }
+    )
+    report = ws.research("How much is the deposit?", docs=docs, out=out)
+    assert "$1,200" in report.claims[0].text and not report.conflicts
+    assert not any("$900" in claim.text for claim in report.claims)
+    report = ws.research("What does parking cost?", docs=docs, out=out)
+    assert not report.claims
+    assert report.nearest[-1].locator.endswith("struck out") and "$40" in report.nearest[-1].quote

@@ -1,0 +1,45 @@
+import json
+
+from research_agent.library.chunking import whole_text
+from research_agent.library.document import Table
+
+
+def test_restructured_text_loses_its_markup_and_includes_no_other_file(read, tmp_path):
+    (other := tmp_path / "other.txt").write_text("Private words")
+    source = f"Care\n====\n\nOil it **twice** a year.\n\n.. versionadded:: 2\n   Wax too.\n\n.. include:: {other}\n"
+    text = whole_text(read("a.rst", source))
+    assert text.startswith("Care\n\nOil it twice a year.") and "Wax too." in text
+    assert "Private words" not in text and "ERROR" not in text
+
+
+def test_xml_records_are_a_table_and_keep_their_attributes(read):
+    source = '<stock><item id="007"><price cur="EUR">4.50</price></item><item id="8"><price cur="GBP">3</price></item></stock>'
+    assert read("a.xml", source).blocks == [
+        Table(["id", "price"], [["007", "4.50 (cur: EUR)"], ["8", "3 (cur: GBP)"]], caption="item")
+    ]
+
+
+def test_broken_xml_names_the_place(refusal):
+    assert "line 2" in refusal("a.xml", "<a>\n<b></a>")
+
+
+def test_a_notebook_gives_prose_code_and_results(read):
+    table = {"data": {"text/html": ["<table><tr><th>Shop<th>Sales<tr><td>North<td>12</table>"], "text/plain": "x"}}
+    cells = [
+        {"cell_type": "markdown", "source": ["# Sales\n", "They *rose*."]},
+        {"cell_type": "code", "source": "total()", "outputs": [{"text": ["12\n"]}, table]},
+    ]
+    text = whole_text(read("a.ipynb", json.dumps({"cells": cells})))
+    assert text == "Sales\n\nThey rose.\n\ntotal()\n\n12\n\nShop | Sales\nNorth | 12"
+
+
+def test_a_readme_needs_no_extension_and_other_files_get_advice(read, refusal):
+    assert whole_text(read("docs/README", "Start here.")) == "Start here."
+    assert refusal("deck.key", "x") == "unsupported file type .key; export it as PDF"
+
+
+def test_our_own_fault_is_not_blamed_on_the_file(refusal, monkeypatch, caplog):
+    monkeypatch.setattr("research_agent.library.readers.plain.text_blocks", lambda text: [][1])
+    reason = refusal("a.txt", "Sound text.")
+    assert reason.startswith("the reader failed (list index out of range)") and "damaged" not in reason
+    assert "Traceback" in caplog.text
