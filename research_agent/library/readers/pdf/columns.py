@@ -24,7 +24,8 @@ def regions(spans: list[Span], find_rules: FindRules, walls: Sequence[Rule]) -> 
         if first and second and test(first, second):
             above, below = [s for s in spans if _level(s) <= top], [s for s in spans if _level(s) >= bottom]
             (first, first_notes), (second, second_notes) = _split_footnotes(first), _split_footnotes(second)
-            parts = (above, first, second, first_notes, second_notes, below)
+            sides = _in_turns(first, second) if test is _are_panels else (first, second)
+            parts = (above, *sides, first_notes, second_notes, below)
             return [region for part in parts for region in regions(part, find_rules, walls)]
     return [spans]
 
@@ -55,10 +56,25 @@ def _gutters(
 
 
 def _are_panels(first: list[Span], second: list[Span]) -> bool:
-    """The sides of a rule are drawn apart and keep no common lines, as a table and the charts beside it."""
+    """The sides of a rule are drawn apart, and are running text or keep no common lines, as a table and a chart."""
     few, many = sorted(({round(span.bottom) for span in side} for side in (first, second)), key=len)
+    if len(few) < 6 or _switches(first, second) > min(len(few) + len(many), 3 * len(few)) / 4:
+        return False
+    is_prose = all(2 * sum(map(_is_prose, side)) > len(side) for side in (first, second))
     shared = sum(bool(many & {level - 1, level, level + 1}) for level in few)
-    return 6 <= len(few) != len(many) and shared < 0.7 * len(few) and _switches(first, second) <= 2 + len(few) // 3
+    return is_prose or (len(few) != len(many) and shared < 0.7 * len(few))
+
+
+def _in_turns(first: list[Span], second: list[Span]) -> list[list[Span]]:
+    """Where the file goes back to the first side below all that it has drawn, as from a note to the next article."""
+    drawn = sorted([(span, 0) for span in first] + [(span, 1) for span in second], key=lambda pair: pair[0].order)
+    parts: list[list[Span]] = [[], []]
+    for index, (span, side) in enumerate(drawn):
+        goes_back = not side and index and drawn[index - 1][1] and all(parts[-2:])
+        if goes_back and max(s.bottom for s, _ in drawn[:index]) < min(_level(s) for s, _ in drawn[index:]):
+            parts += [[], []]
+        parts[side - 2].append(span)
+    return parts
 
 
 def _are_pages(first: list[Span], second: list[Span]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable
 from itertools import repeat
+from statistics import median
 from typing import Any
 
 from pypdfium2 import PdfMatrix, raw
@@ -75,8 +76,16 @@ class Drawing:
                 ticked |= set() if is_border else {frame}
             elif segments >= 4 and right - left > 6 and abs(right - left - (bottom - top)) < 1:
                 corners[box] = segments
+        outlined = {box for box, item in small if ticked and _is_outlined(item)}
+        size = median(box[1] - box[0] for box in ticked) if ticked else 0
+        boxes = [box for box in corners if abs(box[1] - box[0] - size) < 1.5 and box in outlined]
         # Only a choice among them tells boxes from bullets or a chart's key.
-        return [(box, box in ticked) for box in corners] if 0 < len(ticked) < len(corners) else []
+        return [(box, box in ticked) for box in boxes] if len({box in ticked for box in boxes}) == 2 else []
+
+
+def _is_outlined(item: int) -> bool:
+    raw.FPDFPath_GetDrawMode(handle(item), ctypes.c_int(), is_stroked := ctypes.c_int())
+    return bool(is_stroked)
 
 
 def handle(item: int) -> Any:

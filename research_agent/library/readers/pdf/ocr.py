@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,8 @@ from research_agent.library.readers.pdf.ink import Print
 _DPI = 200
 PIXELS_A_POINT = _DPI / 72
 LONGEST_SIDE = 5000  # pixels
-_LINE_HEIGHTS = (24, 48)  # pixels, between which Tesseract reads best
+_LINE_HEIGHTS = (15, 40)  # pixels, between which Tesseract reads best
+_MAYBE_DOLLARS = re.compile(r"(?<!\S)\(?5\d")  # Korean's model can take "$" for "5", and be sure of it
 _LEAST_CONFIDENCE = 70
 _SURE = 80  # print that is upside down can reach the least confidence, but not this
 INSTALL = {
@@ -36,6 +38,7 @@ class _Reading(NamedTuple):
     confidence: float
     words: list[list[str]]  # rows of Tesseract's table
     text: str
+    image: Image.Image
 
 
 def recognise(image: Image.Image, found: Print, seconds: float) -> list[Span]:
@@ -44,26 +47,29 @@ def recognise(image: Image.Image, found: Print, seconds: float) -> list[Span]:
     if program is None:
         raise UnreadableError(f"needs OCR; install Tesseract: {INSTALL}")
     # Small print is enlarged, and a camera's millions of pixels are thinned.
-    zoom = median([*_LINE_HEIGHTS, found.line_height]) / found.line_height if found.letters else 1
-    zoom = min(zoom, LONGEST_SIDE / max(image.size))
+    is_fit = not found.letters or _LINE_HEIGHTS[0] <= found.line_height <= _LINE_HEIGHTS[1]
+    zoom = min(1 if is_fit else fmean(_LINE_HEIGHTS) / found.line_height, LONGEST_SIDE / max(image.size))
     image = image.resize((ceil(image.width * zoom), ceil(image.height * zoom)), Image.Resampling.LANCZOS)
-    best = _Reading(0, [], "")
-    for tries, angle in enumerate((270, 90, 0, 180) if found.is_sideways else (0, 180, 270, 90), 1):
-        reading = _run(program, image.rotate(angle, expand=True), seconds)
+    best = _Reading(0, [], "", image)
+    for angle in (270, 90) if found.is_sideways and found.is_text else (0, 180):
+        reading = _run(program, image.rotate(angle, expand=True), languages(program), seconds)
         best = max(best, reading, key=lambda each: (each.confidence, len(each.words)))
-        if best.confidence >= (_SURE if tries == 1 else _LEAST_CONFIDENCE) or not (best.words or found.is_text):
+        if best.confidence >= _SURE or not (found.is_text or best.words):
             break
     if best.confidence < _LEAST_CONFIDENCE and (best.words or found.is_text):
         advice = "use a sharper copy" if "kor" in languages(program) else f"if it is Korean, add that: {INSTALL}"
         raise UnreadableError(f"OCR could not make out the text; {advice}")
+    is_korean = any(float(word[10]) > 90 and "가" <= word[11][0] <= "힣" for word in best.words)
+    if "kor" in languages(program) and not is_korean and _MAYBE_DOLLARS.search(best.text):
+        best = _run(program, best.image, "eng", seconds)
     return _spans(best.words, best.text, PIXELS_A_POINT)
 
 
-def _run(program: str, image: Image.Image, seconds: float) -> _Reading:
+def _run(program: str, image: Image.Image, known: str, seconds: float) -> _Reading:
     pixels = b"P5 %d %d 255\n" % image.size + image.tobytes()
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "page")
-        command = [program, "stdin", str(output), "-l", languages(program), "--dpi", str(_DPI), "txt", "tsv"]
+        command = [program, "stdin", str(output), "-l", known, "--dpi", str(_DPI), "txt", "tsv"]
         # Tesseract's threads only compete with the other workers.
         environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
         if subprocess.run(command, input=pixels, capture_output=True, timeout=seconds, env=environment).returncode:
@@ -75,7 +81,7 @@ def _run(program: str, image: Image.Image, seconds: float) -> _Reading:
     is_upright = 2 * sum(int(row[9]) > int(row[8]) and len(row[11]) > 3 for row in words) <= sum(
         len(row[11]) > 3 for row in words
     )
-    return _Reading(fmean(float(word[10]) for word in words) if words and is_upright else 0, words, text)
+    return _Reading(fmean(float(word[10]) for word in words) if words and is_upright else 0, words, text, image)
 
 
 @cache

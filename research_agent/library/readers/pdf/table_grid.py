@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 
 from research_agent.language.figures import cells
 from research_agent.library.document import Table
-from research_agent.library.readers.pdf.geometry import FindRules, Line, Span
+from research_agent.library.readers.pdf.geometry import TICKS, FindRules, Line, Span
 from research_agent.library.readers.pdf.table_header import Column, column_names, nearest_column, overlap
-from research_agent.library.readers.pdf.table_runs import has_figures
+from research_agent.library.readers.pdf.table_runs import has_figures, is_value
 from research_agent.library.readers.tables import build_table, grid_rows
 from research_agent.library.readers.wrapping import Joiner, is_open_ended, starts_item
 
 _MOST_HEADER_LINES = 9
+_DIGITS = re.compile(r"\d+")
 _SPACED_SIGN = re.compile(r"[$€£]? ?\(?[-\d,.—]+ ?\)? ?%?")
 
 
@@ -49,7 +50,14 @@ def read_table(lines: list[Line], find_rules: FindRules, joiner: Joiner) -> Plac
     is_marked = len(groups) > 1 and all(line.bold for line in groups[0]) and not all(line.bold for line in groups[1])
     table = build_table(grid_rows(_cells(row, columns, joiner) for row in groups), marked_header=int(is_marked))
     table.row_numbers = []
+    if table.columns and not is_marked and _is_answer(table.columns):
+        table.columns, table.rows = [], [table.columns, *table.rows]
     return PlacedTable(table, columns, is_marked)
+
+
+def _is_answer(row: list[str]) -> bool:
+    """The first line of a form."""
+    return (row[0].endswith(":") and not all(row)) or any(tick in cell for cell in row for tick in TICKS)
 
 
 def _is_unit_line(line: Line, columns: list[Column]) -> bool:
@@ -86,6 +94,8 @@ def _header_depth(lines: list[Line]) -> int | None:
     if not data or len(data) < 0.6 * sum(index >= data[0] for index in split):
         return None
     depth, first = data[0], lines[data[0]]
+    while depth and _is_like_rows(lines[depth - 1], lines[depth : depth + 8]):
+        depth -= 1
     while depth and len(lines[depth - 1].spans) == 1 and lines[depth - 1].left < first.spans[1].left - 2 * first.height:
         if lines[depth - 1].right > first.spans[1].left:
             break
@@ -101,6 +111,21 @@ def _header_depth(lines: list[Line]) -> int | None:
     return depth
 
 
+def _is_like_rows(line: Line, rows: list[Line]) -> bool:
+    """A labelled line whose values, such as "9:30" or "4 x 6", have the shape of those under them."""
+    values = [span for span in line.spans[1:] if not (cells.is_year(span.text) or cells.is_date(span.text))]
+    below = [span for row in rows for span in row.spans[1:] if not row.bold]
+    alike = sum(
+        any(
+            _DIGITS.sub("0", other.text) == shape and other.left < span.right and span.left < other.right
+            for other in below
+        )
+        for span in values
+        if "0" in (shape := _DIGITS.sub("0", span.text))
+    )
+    return not line.bold and line.left < rows[0].spans[0].right and 2 * alike >= max(len(line.spans) - 1, 1)
+
+
 def _is_header_with_figures(line: Line, row: Line) -> bool:
     """As in "Plan, 10 GB, 50 GB" or "Hedge, 90%, 95%, Total": mostly words where the next row has figures."""
     over = [
@@ -111,7 +136,7 @@ def _is_header_with_figures(line: Line, row: Line) -> bool:
             for value in row.spans[1:]
         )
     ]
-    words = [text for text in over if not (cells.is_figure(text) or cells.is_placeholder(text))]
+    words = [text for text in over if not is_value(text)]
     return 2 * len(words) > len(over) > 1
 
 
@@ -203,7 +228,9 @@ def _fills_label_column(label: Span, following: Line, columns: list[Column]) -> 
 def _continues_row(row: list[Line], line: Line, columns: list[Column]) -> bool:
     above, row_has_figures = row[-1], any(map(has_figures, row))
     gap = (line.top - above.bottom) / line.height
-    if gap > 0.6:
+    if gap > 0.6 or (gap > -0.2 and _is_answered_key(line) and _column_of(line.spans[0], columns) > 0):
+        return False
+    if len(line.spans) == len(above.spans) > 1 and not line.text[0].islower() and _is_like_rows(above, [line]):
         return False
     if row_has_figures and has_figures(line):
         taken = {_column_of(span, columns) for other in row for span in other.spans}
@@ -218,6 +245,33 @@ def _continues_row(row: list[Line], line: Line, columns: list[Column]) -> bool:
     return is_open_ended(above.text) or (is_full and len(above.text) > 45 and not above.text.isupper())
 
 
+def _is_answered_key(line: Line) -> bool:
+    return line.spans[0].bold and not line.spans[-1].bold
+
+
+def _repeats_figure(row: list[Line], line: Line, columns: list[Column]) -> bool:
+    """Whether it has a figure in a column where the row has one already."""
+    old, new = (
+        {_column_of(span, columns) for each in lines for span in each.spans if is_value(span.text)}
+        for lines in (row, [line])
+    )
+    return bool(old & new - {0})
+
+
+def _is_stack(band: list[Line], columns: list[Column]) -> bool:
+    """Between two rules, lines that each pair a label with its values, and not one row of wrapped cells."""
+    pairs = [line for line in band if len(line.spans) > 1 and _column_of(line.spans[0], columns) == 0]
+    if any(_repeats_figure([above], line, columns) for above, line in pairwise(pairs)):
+        return True
+    # A wrapped cell breaks only where its next word does not fit.
+    early = sum(
+        above.spans[0].right + (len(line.text.split()[0]) + 2) * line.height / 2 < columns[1].left
+        for above, line in pairwise(pairs)
+    )
+    are_labels = all(not line.text[0].islower() and line.spans[0].text.count(" ") < 4 for line in pairs)
+    return len(pairs) > 2 and 2 * early >= len(pairs) - 1 and are_labels
+
+
 def _rows_of_text(lines: list[Line], columns: list[Column], find_rules: FindRules) -> list[list[Line]]:
     edge = columns[0].left + 1
     levels = [
@@ -226,13 +280,17 @@ def _rows_of_text(lines: list[Line], columns: list[Column], find_rules: FindRule
     ruled = [any(a.top + a.bottom < 2 * y < b.top + b.bottom for y in levels) for a, b in pairwise(lines)]
     gaps = [(below.top - above.bottom) / below.height for above, below in pairwise(lines)]
     is_spaced = max(gaps, default=0) > max(min(gaps, default=0), 0) + 0.3 and min(gaps) < 0.4
+    bands = [list(band) for _, band in groupby(zip(accumulate([0, *ruled]), lines, strict=True), lambda pair: pair[0])]
+    stacked = {line for band in bands if _is_stack([line for _, line in band], columns) for _, line in band}
     rows = [[lines[0]]]
     for line, gap, under_rule in zip(lines[1:], gaps, ruled, strict=True):
         has_label = _column_of(line.spans[0], columns) == 0
         row_has_label = any(_column_of(other.spans[0], columns) == 0 for other in rows[-1])
         if sum(ruled) > 1 and 6 * sum(ruled) > len(ruled):
             is_whole = len(line.spans) == len(rows[-1][-1].spans) == len(columns) and not line.text[0].islower()
-            starts = under_rule or (is_whole and gap > 0.35)
+            is_next = (has_label and not line.text[0].islower()) or _is_answered_key(line)
+            is_next = is_next or _repeats_figure(rows[-1], line, columns)
+            starts = under_rule or (is_whole and gap > 0.35) or (line in stacked and is_next and gap > -0.5)
         elif is_spaced and gap > max(min(gaps), 0) + 0.3:
             starts = True
         else:

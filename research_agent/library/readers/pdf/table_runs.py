@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from research_agent.language.figures import cells
 from research_agent.library.readers.pdf.geometry import Line
 
 _MOST_LOOSE_LINES = 8
+# "1-3" may as well name a column of years; with a sign, decimals or thousands it is a value.
+_RANGE = re.compile(r"(?=.*(?:[$€£%]|\d[.,]\d))[$€£]?[\d,]+(?:\.\d+)?%? ?[-–~] ?[$€£]?[\d,]+(?:\.\d+)?%?")
+
+
+@lru_cache(maxsize=4096)
+def is_value(text: str) -> bool:
+    return cells.is_figure(text) or cells.is_placeholder(text) or _RANGE.fullmatch(text) is not None
 
 
 def has_figures(line: Line) -> bool:
-    values = line.spans[1:] or line.spans
-    return any(cells.is_figure(span.text) or cells.is_placeholder(span.text) for span in values)
+    return any(is_value(span.text) for span in line.spans[1:] or line.spans)
 
 
 def candidate_runs(lines: list[Line]) -> Iterator[tuple[int, int]]:
@@ -47,7 +55,7 @@ def _is_same_table(lines: list[Line], group: list[int], index: int) -> bool:
     if labels > _MOST_LOOSE_LINES or any(_gap(lines[at], lines[at + 1]) > 3.2 for at in range(last, index)):
         return False
     rows = [lines[at] for at in (*group[-6:], index)]
-    if _is_heading_of_another(lines, group, index):
+    if _is_heading_of_another(lines, group, index) or _opens_figures(lines, group, index):
         return False
     return all(_fits_a_cell(lines[at], rows) and not _is_sentence_apart(lines, at) for at in range(last + 1, index))
 
@@ -69,6 +77,15 @@ def _is_heading_of_another(lines: list[Line], group: list[int], index: int) -> b
     has_label = line.left < min(row.spans[0].right for row in rows)
     is_set_apart = line.bold or not has_label or _gap(lines[index - 1], line) > 0.9 or cells.is_unit_line(line.text)
     return bool(over) and is_set_apart and has_figures(lines[group[-1]])
+
+
+def _opens_figures(lines: list[Line], group: list[int], index: int) -> bool:
+    """Under the labelled rows of a form and clear of them, bold names with no label over rows of figures."""
+    line, above, below = lines[index], [lines[at] for at in group[-3:]], lines[index + 1 : index + 3]
+    if not line.bold or has_figures(line) or len(below) < 2 or _gap(above[-1], line) < 1.2:
+        return False
+    is_form = all(row.spans[0].right < line.left and not row.bold for row in above)
+    return is_form and all(has_figures(row) and row.spans[0].right < line.left for row in below)
 
 
 def _fits_a_cell(line: Line, rows: list[Line]) -> bool:

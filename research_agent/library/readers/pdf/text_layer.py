@@ -10,7 +10,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from pypdfium2 import raw
@@ -28,7 +28,7 @@ _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi\b", re.IGNORECA
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 # Asking every letter's font is slow. A symbol passes for an accent, a lone letter or the start of a unit, as in μg.
 _MAYBE_SYMBOL = re.compile(
-    "[\x80-\xff\uf020-\uf0ffA-Za-z](?:(?<![A-Za-z])|(?<!\\w\\w)(?!\\w)|(?<=\\d[mW])|(?<=\\d [mW]))"
+    r"[\x80-\xff\uf020-\uf0ff]|(?<![\w'’])[A-Za-z](?:\b|(?=[A-Z][a-z]))|[mW](?:(?<=\d.)|(?<=\d .))"
 )
 _ALREADY_A_SIGN = "×÷®©¬µ"
 _ITALIC_SLANT = 0.4  # radians by which slanted text seems turned
@@ -116,8 +116,7 @@ class TextLayer:
     def _runs(self, line: Words, turns: int, others: dict[int | None, Words] | None) -> Iterator[list[Span]]:
         """The line's words, cut wherever they leave its baseline. Those that run another way go to `others`."""
         run: list[Span] = []
-        for match in line:
-            word = self._word(match, turns)
+        for match, word in self._words(line, turns):
             if run and (word.top > run[-1].bottom - 2 or word.bottom < run[-1].top + 2):
                 yield run
                 run = []
@@ -127,6 +126,17 @@ class TextLayer:
                 run.append(word)
         if run:
             yield run
+
+    def _words(self, line: Words, turns: int) -> Iterator[tuple[re.Match[str], Span]]:
+        for match in line:
+            word = self._word(match, turns)
+            if word.right - word.left > 0.2 * (word.bottom - word.top) or max(word.text) < "\u3040":
+                yield match, word
+            else:  # it ends before it starts: PDFium has put a mark from further back on its end
+                lefts = {index: self._place(index, turns)[0] for index in range(*match.span())}
+                cuts = [index for index in lefts if lefts[index] < lefts.get(index - 1, math.inf)]
+                for start, end in pairwise([*cuts, match.end()]):
+                    yield from ((part, self._word(part, turns)) for part in _WORD.finditer(self.text, start, end))
 
     def _word(self, match: re.Match[str], turns: int) -> Span:
         text, (start, end) = match.group(), match.span()
