@@ -16,6 +16,7 @@ _TWO_PAGES = 560  # points: wider than the text of one upright page
 
 
 def regions(spans: list[Span], find_rules: FindRules, walls: Sequence[Rule]) -> list[list[Span]]:
+    """An empty one parts two between which no sentence runs on."""
     if not spans:
         return []
     for gutter, top, bottom, test in _gutters(spans, find_rules, walls):
@@ -24,9 +25,10 @@ def regions(spans: list[Span], find_rules: FindRules, walls: Sequence[Rule]) -> 
         if first and second and test(first, second):
             above, below = [s for s in spans if _level(s) <= top], [s for s in spans if _level(s) >= bottom]
             (first, first_notes), (second, second_notes) = _split_footnotes(first), _split_footnotes(second)
-            sides = _in_turns(first, second) if test is _are_panels else (first, second)
-            parts = (above, *sides, first_notes, second_notes, below)
-            return [region for part in parts for region in regions(part, find_rules, walls)]
+            runs_on = test is not _are_panels or (_switches(first, second) == 1 and _are_columns(first, second))
+            sides = (first, second) if runs_on else _in_turns(first, second)
+            parts = (regions(part, find_rules, walls) for part in (above, *sides, first_notes, second_notes, below))
+            return [region for part in parts for region in (part if runs_on else [*part, []])]
     return [spans]
 
 

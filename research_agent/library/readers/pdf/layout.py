@@ -41,10 +41,11 @@ class Layout:
         parts = [lines_of(region) for region in regions(spans, find_rules, walls)]
         self._furniture.strip(parts, page)
         previous: list[Line] = []
-        for lines in filter(None, parts):
+        for lines in parts:
             joint = len(self.blocks)
-            self._add_region(page, lines, body_height, find_rules)
-            if previous:
+            if lines:
+                self._add_region(page, lines, body_height, find_rules)
+            if lines and previous:
                 join_across_columns(self.blocks, joint, previous, lines[0], self._joiner)
             previous = lines
         if page == 1:

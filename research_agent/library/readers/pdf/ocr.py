@@ -27,7 +27,7 @@ LONGEST_SIDE = 5000  # pixels
 _LINE_HEIGHTS = (15, 40)  # pixels, between which Tesseract reads best
 _MAYBE_DOLLARS = re.compile(r"(?<!\S)\(?5\d")  # Korean's model can take "$" for "5", and be sure of it
 _LEAST_CONFIDENCE = 70
-_SURE = 80  # print that is upside down can reach the least confidence, but not this
+_SURE = 75  # print that is upside down can reach the least confidence, but not this
 INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
     "win32": "winget install UB-Mannheim.TesseractOCR",
@@ -41,8 +41,8 @@ class _Reading(NamedTuple):
     image: Image.Image
 
 
-def recognise(image: Image.Image, found: Print, seconds: float) -> list[Span]:
-    """The words of a grey picture, whichever way up it is."""
+def recognise(image: Image.Image, found: Print, seconds: float, *, is_english: bool = False) -> list[Span]:
+    """The words of a grey picture, whichever way up it is. English alone is quicker, if that is to be expected."""
     program = shutil.which("tesseract")
     if program is None:
         raise UnreadableError(f"needs OCR; install Tesseract: {INSTALL}")
@@ -51,16 +51,18 @@ def recognise(image: Image.Image, found: Print, seconds: float) -> list[Span]:
     zoom = min(1 if is_fit else fmean(_LINE_HEIGHTS) / found.line_height, LONGEST_SIDE / max(image.size))
     image = image.resize((ceil(image.width * zoom), ceil(image.height * zoom)), Image.Resampling.LANCZOS)
     best = _Reading(0, [], "", image)
-    for angle in (270, 90) if found.is_sideways and found.is_text else (0, 180):
-        reading = _run(program, image.rotate(angle, expand=True), languages(program), seconds)
+    known, angle = languages(program), 270 if found.is_sideways and found.is_text else 0
+    tries = [(angle, "eng" if is_english else known), (angle, known), (angle + 180, known)]
+    for turn, language in dict.fromkeys(tries):
+        reading = _run(program, image.rotate(turn, expand=True), language, seconds)
         best = max(best, reading, key=lambda each: (each.confidence, len(each.words)))
         if best.confidence >= _SURE or not (found.is_text or best.words):
             break
     if best.confidence < _LEAST_CONFIDENCE and (best.words or found.is_text):
-        advice = "use a sharper copy" if "kor" in languages(program) else f"if it is Korean, add that: {INSTALL}"
+        advice = "use a sharper copy" if "kor" in known else f"if it is Korean, add that: {INSTALL}"
         raise UnreadableError(f"OCR could not make out the text; {advice}")
     is_korean = any(float(word[10]) > 90 and "가" <= word[11][0] <= "힣" for word in best.words)
-    if "kor" in languages(program) and not is_korean and _MAYBE_DOLLARS.search(best.text):
+    if language != "eng" and not is_korean and _MAYBE_DOLLARS.search(best.text):
         best = _run(program, best.image, "eng", seconds)
     return _spans(best.words, best.text, PIXELS_A_POINT)
 

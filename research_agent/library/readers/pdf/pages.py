@@ -70,7 +70,7 @@ class Pages:
             self._apart += blocks_of(sideways, number, partial(drawing.rules, turns))
         for image in [] if pictures.is_scan else pictures.images:
             try:
-                self._apart += self._pictures.read(image, number)
+                self._apart += self._pictures.read(image, number, is_english=max(layer.text, default="가") < "\u3040")
             except UnreadableError as error:
                 self.unread.append((str(error), number))
         self._apart += [Paragraph(" ".join(layer.slanted), number)] if layer.slanted else []

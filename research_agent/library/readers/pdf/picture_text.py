@@ -30,7 +30,7 @@ class PictureText:
         self._seen.add(hashlib.sha256(content).digest())
         return len(self._seen) > known
 
-    def read(self, image: Image.Image, page: int | None = None) -> list[Block]:
+    def read(self, image: Image.Image, page: int | None = None, *, is_english: bool = False) -> list[Block]:
         """Nothing for a logo or a photograph. Raises `UnreadableError` for text that cannot be read."""
         if not (found := find_print(image)).is_text:
             return []
@@ -38,7 +38,7 @@ class PictureText:
         try:
             if self._count > MOST_PICTURES:
                 raise UnreadableError(f"only a file's first {MOST_PICTURES} are read; split the file")
-            spans = recognise(image, found, self._seconds)
+            spans = recognise(image, found, self._seconds, is_english=is_english)
         except UnreadableError as error:
             raise UnreadableError(f"a picture of text, {error}") from None
         text = " ".join(span.text for span in spans)

@@ -15,6 +15,7 @@ from research_agent.library.readers.tables import build_table, grid_rows
 from research_agent.library.readers.wrapping import Joiner, is_open_ended, starts_item
 
 _MOST_HEADER_LINES = 9
+_NOTE_MARK = re.compile(r"\(\d\)")
 _DIGITS = re.compile(r"\d+")
 _SPACED_SIGN = re.compile(r"[$€£]? ?\(?[-\d,.—]+ ?\)? ?%?")
 
@@ -136,7 +137,7 @@ def _is_header_with_figures(line: Line, row: Line) -> bool:
             for value in row.spans[1:]
         )
     ]
-    words = [text for text in over if not is_value(text)]
+    words = [text for text in over if not is_value(text) or (line.bold and _NOTE_MARK.fullmatch(text))]
     return 2 * len(words) > len(over) > 1
 
 
@@ -296,6 +297,7 @@ def _rows_of_text(lines: list[Line], columns: list[Column], find_rules: FindRule
         else:
             is_wrapped = line.text[0].islower() and (len(line.spans) < len(columns) or is_spaced)
             starts = under_rule or (has_label and row_has_label and gap > -0.2 and not is_wrapped)
+        starts = starts or (_is_answered_key(line) and _is_answered_key(rows[-1][-1]) and not has_label and gap > -0.2)
         if starts or (len(rows) == 1 and rows[0][-1].bold and not any(span.bold for span in line.spans) and gap > -0.2):
             rows.append([line])
         else:

@@ -20,11 +20,13 @@ class Column(NamedTuple):
 
 def overlap(span: Span, column: Column) -> float:
     """Negative by their distance when they do not touch."""
-    return min(span.right, column.right) - max(span.left, column.left)
+    left, right = column
+    return (span.right if span.right < right else right) - (span.left if span.left > left else left)
 
 
 def nearest_column(span: Span, columns: list[Column]) -> int:
-    return max(range(len(columns)), key=lambda index: overlap(span, columns[index]))
+    overlaps = [overlap(span, column) for column in columns]
+    return overlaps.index(max(overlaps))
 
 
 def column_names(header: list[Line], columns: list[Column], find_rules: FindRules, joiner: Joiner) -> list[str]:

@@ -81,10 +81,10 @@ def _is_heading_of_another(lines: list[Line], group: list[int], index: int) -> b
 
 def _opens_figures(lines: list[Line], group: list[int], index: int) -> bool:
     """Under the labelled rows of a form and clear of them, bold names with no label over rows of figures."""
-    line, above, below = lines[index], [lines[at] for at in group[-3:]], lines[index + 1 : index + 3]
-    if not line.bold or has_figures(line) or len(below) < 2 or _gap(above[-1], line) < 1.2:
+    line, above, below = lines[index], lines[group[-1]], lines[index + 1 : index + 3]
+    if not line.bold or has_figures(line) or len(below) < 2 or _gap(above, line) < 1.2:
         return False
-    is_form = all(row.spans[0].right < line.left and not row.bold for row in above)
+    is_form = above.spans[0].right < line.left and not above.bold
     return is_form and all(has_figures(row) and row.spans[0].right < line.left for row in below)
 
 

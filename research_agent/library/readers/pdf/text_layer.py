@@ -128,6 +128,9 @@ class TextLayer:
             yield run
 
     def _words(self, line: Words, turns: int) -> Iterator[tuple[re.Match[str], Span]]:
+        if len(line) > 3 and not turns and (whole := self._plain(line)):
+            yield line[0], whole
+            return
         for match in line:
             word = self._word(match, turns)
             if word.right - word.left > 0.2 * (word.bottom - word.top) or max(word.text) < "\u3040":
@@ -137,6 +140,27 @@ class TextLayer:
                 cuts = [index for index in lefts if lefts[index] < lefts.get(index - 1, math.inf)]
                 for start, end in pairwise([*cuts, match.end()]):
                     yield from ((part, self._word(part, turns)) for part in _WORD.finditer(self.text, start, end))
+
+    def _plain(self, line: Words) -> Span | None:
+        """Most lines keep one size and ordinary spaces. Taking those whole saves a fifth of the time."""
+        first, last = line[0].start(), line[-1].end()
+        text = " ".join(map(re.Match.group, line))
+        if len(text) != last - first or max(text) >= "\u3040" or self._turns_at(first) != 0:
+            return None
+        page, box = self._address, self._box
+        _LOOSE_BOX(page, first, box)
+        start, usual_top, _, usual_bottom = _SIDES(box)
+        right, space = start, 0.33 * (usual_top - usual_bottom)
+        for word in line:
+            _LOOSE_BOX(page, word.start(), box)
+            left, top, _, bottom = _SIDES(box)
+            if not (-1 < left - right < space and -0.5 < top - usual_top < 0.5 and -0.5 < bottom - usual_bottom < 0.5):
+                return None
+            _LOOSE_BOX(page, word.end() - 1, box)
+            _, _, right, bottom = _SIDES(box)
+            if not -0.5 < bottom - usual_bottom < 0.5:
+                return None
+        return Span(text, start, right, -usual_top, -usual_bottom, first, last) if space > 0.33 else None
 
     def _word(self, match: re.Match[str], turns: int) -> Span:
         text, (start, end) = match.group(), match.span()
@@ -173,11 +197,11 @@ class TextLayer:
                 (key, "".join(c for _, c in part))
                 for key, part in groupby(zip(marks, word.text, strict=True), lambda p: p[0])
             ]
-            for text in (text for is_struck, text in parts if is_struck):
+            for text in (text.strip() for is_struck, text in parts if is_struck and text.strip()):
                 follows = self.struck and not self.text[self._struck_until : word.order].strip()
                 self.struck.append(f"{self.struck.pop()} {text}" if follows else text)
                 self._struck_until = word.end
-            word.text = "".join(_STRUCK if is_struck else text for is_struck, text in parts)
+            word.text = "".join(_STRUCK + " " * (" " in text) if is_struck else text for is_struck, text in parts)
         return bool(lines)
 
     def _strokes(self, words: list[Span], turns: int) -> list[Rule]:
