@@ -56,12 +56,12 @@ class ClaimChecker:
             text, located, evidence, question, advice=is_advice, own_counts=self._own_counts
         ):
             return Facts(replace(passed, verdict="rejected", reason=_unfounded(unfounded)))
-        if all(each.evidence.aside for each in located):
-            reason = f"It rests only on text marked '{located[0].evidence.aside}', which may not be in force."
+        inputs = [found for cited in located for found in inputs_of(cited.evidence, evidence)]
+        if aside := max(each.evidence.aside for each in [*located, *inputs]):
+            reason = f"It rests on text marked '{aside}', which may not be in force."
             return Facts(replace(passed, verdict="doubtful", reason=reason))
         if extracted or is_verbatim(text, located):
             return Facts(passed)
-        inputs = [found for cited in located for found in inputs_of(cited.evidence, evidence)]
         answers = answers or (question if is_a_bare_figure(text) or len(text.split()) == 1 else "")
         return Facts(passed, Wording(text, located, inputs, is_advice, answers))
 

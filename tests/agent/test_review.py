@@ -119,6 +119,17 @@ def test_one_claim_is_mended_and_another_dropped_without_sending_the_rest(run):
     assert len(server.second_readings) == 1  # what was judged is not judged again
 
 
+def test_a_claim_on_struck_text_is_doubtful_even_word_for_word(run):
+    report, _ = run(finish(claim(DEPOSIT)), files={"lease.md": f"# Lease\n\n{LAW} ~~{DEPOSIT}~~"})
+    assert verdicts(report) == ["doubtful"] and "struck out" in report["claims"][0]["reason"]
+
+
+def test_a_second_reading_sees_each_sentence_once(run):
+    twice = REWORDED | {"citations": REWORDED["citations"] * 2}
+    _, server = run(finish(twice), second_reader=reader(True))
+    assert server.second_readings[0].count(LAW) == 1
+
+
 def test_a_second_reading_can_doubt_what_the_local_check_passed(run):
     report, server = run(finish(REWORDED), second_reader=reader(False))
     [checked] = report["claims"]

@@ -46,11 +46,8 @@ def test_a_note_with_a_pasted_footer_is_read_or_listed(ws, folder):
 
 
 def test_struck_text_never_answers_but_is_shown(ws, folder, out):
-    docs = folder(
-        {
-            "lease.md": "# Lease\n\n~~The deposit is $900.~~ The deposit is $1,200.\n\n~~Parking costs $40 a month.~~\n\nPets are welcome."
-        }
-    )
+    clauses = ["~~The deposit is $900.~~ The deposit is $1,200.", "~~Parking costs $40 a month.~~", "Pets are welcome."]
+    docs = folder({"lease.md": "\n\n".join(["# Lease", *clauses])})
     report = ws.research("How much is the deposit?", docs=docs, out=out)
     assert "$1,200" in report.claims[0].text and not report.conflicts
     assert not any("$900" in claim.text for claim in report.claims)

@@ -46,6 +46,7 @@ def test_word_keeps_headings_and_tells_keys_from_column_names(read):
     assert document.blocks[1:] == [
         Heading("Fees", 2),
         Paragraph("The fee is $5 *net*."),
+        Paragraph("$9", aside="struck out"),
         Table(["Plan", "Seats"], [["Pro", "5"]]),
         Table([], [["Vendor", "Acme"], ["City", "Seoul"]]),
     ]
@@ -83,13 +84,13 @@ def test_slides_give_groups_charts_and_notes_with_their_number(read, refusal):
     assert "RESEARCH_MAX_PAGES" in refusal("a.pptx", saved(deck), max_pages=1)
 
 
-def test_hwpx_leaves_out_tracked_deletions_and_running_heads(read):
+def test_hwpx_leaves_out_tracked_deletions_and_puts_running_heads_last(read):
     section = (
         "<sec><p><run><ctrl><header><p><run><t>머리말</t></run></p></header></ctrl>"
         "<t>기간은 <deleteBegin/>7일<deleteEnd/><insertBegin/>14일<insertEnd/>이다.</t></run></p></sec>"
     )
     hwpx = zipped({"Contents/header.xml": "<head/>", "Contents/section0.xml": section})
-    assert read("a.hwpx", hwpx).blocks == [Paragraph("기간은 14일이다.")]
+    assert read("a.hwpx", hwpx).blocks == [Paragraph("기간은 14일이다."), Paragraph("머리말", place="page header")]
 
 
 def mail(subject, body):
@@ -107,9 +108,9 @@ def test_mail_is_read_with_its_attachments(read):
     assert document.title == "견적"
     assert document.blocks == [
         Paragraph("From: kim@example.com\nSubject: 견적"),
-        Paragraph("We can deliver all of the goods within 30 days."),
-        Heading("Attachment: 가격.csv"),
-        Table(["Item", "Cost"], [["Bolt", "2"]], sheet="가격.csv", row_numbers=[2]),
+        Paragraph("We can deliver all of the goods within 30 days.", aside="quoted from an earlier message"),
+        Heading("Attachment: 가격.csv", place="attachment 가격.csv"),
+        Table(["Item", "Cost"], [["Bolt", "2"]], row_numbers=[2], place="attachment 가격.csv"),
     ]
     assert document.problems == ["attachment setup.exe: unsupported file type .exe"]
 
@@ -124,9 +125,9 @@ def test_forwarded_mail_is_followed_only_so_deep(read):
     outer, middle = mail("Outer", "One."), mail("Middle", "Two.")
     middle.add_attachment(mail("Inner", "Three."))
     outer.add_attachment(middle)
-    assert read("a.eml", outer.as_bytes()).blocks[-1] == Paragraph("Three.")
+    assert read("a.eml", outer.as_bytes()).blocks[-1].text == "Three."
     shallow = read("a.eml", outer.as_bytes(), max_attachment_depth=1)
-    assert shallow.blocks[-1] == Paragraph("Two.")
+    assert shallow.blocks[-1] == Paragraph("Two.", place="attachment message.eml")
     assert "RESEARCH_MAX_ATTACHMENT_DEPTH" in shallow.problems[0]
 
 

@@ -13,7 +13,8 @@ def test_restructured_text_loses_its_markup_and_includes_no_other_file(read, tmp
 
 
 def test_xml_records_are_a_table_and_keep_their_attributes(read):
-    source = '<stock><item id="007"><price cur="EUR">4.50</price></item><item id="8"><price cur="GBP">3</price></item></stock>'
+    item = '<item id="{}"><price cur="{}">{}</price></item>'
+    source = f"<stock>{item.format('007', 'EUR', '4.50')}{item.format(8, 'GBP', 3)}</stock>"
     assert read("a.xml", source).blocks == [
         Table(["id", "price"], [["007", "4.50 (cur: EUR)"], ["8", "3 (cur: GBP)"]], caption="item")
     ]

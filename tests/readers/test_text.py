@@ -78,6 +78,7 @@ def test_markdown_leaves_no_markup(read):
     assert document.blocks[1:] == [
         Heading("Fees", 2),
         Paragraph("A fee of $5 & tax applies [1]. 50%를 낸다."),
+        Paragraph("$9", aside="struck out"),
         Paragraph("1. one\n2. two"),
         Paragraph("(in millions)"),
         Table(["Plan", "Price"], [["A | B", "5"]], caption="(in millions)"),

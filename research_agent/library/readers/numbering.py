@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 # Each style is named by how it writes one.
 Style = Literal["1", "01", "1st", "a", "A", "i", "I", "①", "⑴", "ⓐ", "Ⓐ", "가", "㉮", "ㄱ", "㉠", "일", "一", ""]
@@ -13,7 +13,7 @@ Style = Literal["1", "01", "1st", "a", "A", "i", "I", "①", "⑴", "ⓐ", "Ⓐ"
 _ROMAN = tuple(
     zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), "m cm d cd c xc l xl x ix v iv i".split(), strict=True)
 )
-_SIGNS = {
+_SIGNS: dict[str, list[str]] = {
     "①": [*map(chr, range(0x2460, 0x2474)), *map(chr, range(0x3251, 0x3260))],
     "⑴": [*map(chr, range(0x2474, 0x2488))],
     "ⓐ": [*map(chr, range(0x24D0, 0x24EA))],
@@ -47,7 +47,7 @@ def spell(number: int, style: Style) -> str:
 
 
 def style_showing(one: str) -> Style:
-    return next((style for style in get_args(Style) if style == one), "1")
+    return cast(Style, one if one in get_args(Style) else "1")
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,9 @@ def read(data: bytes, settings: Settings) -> Document:
     elif kind in _PREPARE:
         data = _PREPARE[kind](data)
     document = _converted(data, settings, stand_ins, besides)
-    first, *rest = [block for block in document.live_blocks if not block.place][:2] or [None]
-    if first and rest and first.kind != "table" and is_title(first.text):
-        document.title = first.text
+    body = [block for block in document.live_blocks if not block.place]
+    if len(body) > 1 and body[0].kind != "table" and is_title(body[0].text):
+        document.title = body[0].text
     return document
 
 
