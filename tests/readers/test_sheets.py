@@ -55,6 +55,14 @@ def test_commas_that_could_mean_either_are_left_and_reported(read):
     assert '"1,250"' in document.problems[0]
 
 
+def test_a_point_beside_decimal_commas_is_reported(read):
+    rows = [["Item", "Price", "Seats"], ["Pro", "1.250,5", "1.200"], ["Solo", "9,25", "35"]]
+    document = read("a.xlsx", workbook(rows))
+    assert document.blocks[0].rows[0] == ["Pro", "1250.5", "1.200"]
+    assert document.blocks[0].doubtful_marks
+    assert '"1.200"' in document.problems[0]
+
+
 def test_thousands_commas_are_not_decimals(read):
     document = read("a.csv", 'Item,Amount,Sizes\nRent,"1,250","1,2"\nFuel,300,"1,2,3"\n')
     assert document.blocks[0].rows[0] == ["Rent", "1,250", "1,2"]

@@ -199,6 +199,14 @@ def test_what_stands_around_the_cells(read, monkeypatch):
     ]
 
 
+def test_tick_boxes_are_listed(read):
+    name, data = xlsx(lambda book, sheet: sheet.insert_button("D2", {}))
+    assert read(name, data).problems == []
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    data = zipped({part: archive.read(part).replace(b'"Button"', b'"Checkbox"') for part in archive.namelist()})
+    assert "tick boxes" in read(name, data).problems[0]
+
+
 def test_ods_shapes_comments_and_merged_cells(read):
     box = "<draw:frame><draw:text-box><text:p>Ships soon</text:p></draw:text-box></draw:frame><draw:control/>"
     note = "<office:annotation><text:p>Ask Kim</text:p></office:annotation>"

@@ -21,14 +21,17 @@ def use_decimal_points(table: Table, *, is_usual: bool) -> list[str]:
     columns = {index: column for index, column in enumerate(zip(*table.rows, strict=True)) if _may_have_commas(column)}
     proven = [index for index, column in columns.items() if _has_decimal_commas(column)]
     if is_usual and not proven:
-        table.doubtful_marks = bool(doubts := _doubts(table))
-        return doubts
+        return _doubts(table, [cell for row in table.rows for cell in row])
     for index, column in columns.items():
         is_spaced = not any("," in cell or "." in cell for cell in column) and proven
         if is_usual or is_spaced or index in proven:
             for row in table.rows:
                 row[index] = _with_point(row[index])
-    return []
+    if is_usual or not proven:
+        return []
+    # Beside decimal commas, a column's 1.200 is no longer plainly a decimal.
+    others = [cell for index, column in columns.items() if index not in proven for cell in column if "." in cell]
+    return _doubts(table, others)
 
 
 def _may_have_commas(column: tuple[str, ...]) -> bool:
@@ -51,11 +54,11 @@ def _with_point(cell: str) -> str:
     return sign + re.sub(r"\D", "", whole) + (f".{fraction}" if fraction else "") + unit
 
 
-def _doubts(table: Table) -> list[str]:
-    values = [cell for row in table.rows for cell in row]
+def _doubts(table: Table, values: list[str]) -> list[str]:
     if any(map(_POINT_NUMBER.fullmatch, values)):
         return []
     for value in values:
         if _POINT_THOUSANDS.fullmatch(value) or (_COMMA_THOUSANDS.fullmatch(value) and _COMMA_NUMBER.fullmatch(value)):
-            return [f'"{value}" may have a decimal or a thousands mark, and was left as typed; save the file as .xlsx']
+            table.doubtful_marks = True
+            return [f'"{value}" may have a decimal or a thousands mark, and was left as typed; make it an .xlsx number']
     return []

@@ -106,7 +106,7 @@ def _cells(sheet: CalamineSheet, marks: Marks, is_shown: bool) -> Iterator[Block
                 f"answers and totals leave out its {why} rows ({count:,}); {remedy} them to have them counted"
             )
     for table in sheet_tables(rows, sheet.name):
-        use_decimal_points(table, is_usual=False)  # numbers that were stored as text
+        marks.problems += use_decimal_points(table, is_usual=False)  # numbers that were stored as text
         yield table
     for (row, column), text in struck.items():
         if row not in struck_rows:

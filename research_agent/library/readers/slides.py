@@ -92,7 +92,7 @@ class _SlideReader:
             yield from chart.blocks
         for link in element.iter("{*}relIds"):
             yield from paragraphs(diagram_runs(_part(slide, linked_id(link, "dm")).blob))
-        if element.find(".//{*}oleObj") is not None:
+        if element.find(".//{*}oleObj") is not None and not is_hidden(element):
             self.problems.append("an embedded object is not read; save it as a file of its own")
         yield from self._pictures(element, slide)
 

@@ -7,7 +7,6 @@ import re
 import zipfile
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
 
 from lxml import etree
 
@@ -21,10 +20,11 @@ _TABLE, _OFFICE, _STYLE, _TEXT, _DRAW, _NUMBER = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("table", "office", "style", "text", "drawing", "datastyle")
 )
+_REPEATED, _CELL_STYLE = f"{_TABLE}number-columns-repeated", f"{_TABLE}style-name"
 _FAMILY = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}font-family"
 _ERROR = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
-_SIGNS = (b'"percentage"', b'"currency"', b'"error"', b'"collapse"', b"-spanned", b"annotation", b"<draw:", b":span")
-_ROWS = re.compile(rb"<table:table-row(?: [^>]*)?(?<!/)>.*?</table:table-row>", re.DOTALL)
+_SIGNS = [b'"percentage"', b'"currency"', b'"error"', b'"collapse"', b"-spanned", b"annotation", b"<draw:", b":span"]
+_SIGNS += [b"row-group", b"-rows>"]  # the rows inside these cannot be cut off whole
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 _FIELD = "\ufffc"
 _FIELDS = [
@@ -47,32 +47,41 @@ class Workbook:
             if each.tag != f"{_STYLE}font-face"
         }
         self._code, self._font = cache(self._find_code), cache(self._find_font)
-        marked = [f'"{name}"'.encode() for name in self._styles if self._code(name) or self._font(name, Font()).matters]
+        self._marked = {name for name in self._styles if self._code(name) or self._font(name, Font()).matters}
+        marked = "|".join(map(re.escape, self._marked))
         # The tree of a large sheet is slow to walk, and most have nothing to find.
-        if not any(sign in (body or xml) for sign in (*_SIGNS, *marked)):
-            xml = _ROWS.sub(b"", xml)
+        if (
+            body
+            and not any(sign in body for sign in _SIGNS)
+            and not re.search(f'style-name="({marked})"'.encode(), body)
+        ):
+            xml = b"</table:table>".join(
+                part.partition(b"<table:table-row")[0] for part in xml.split(b"</table:table>")
+            )
         self._tables = {each.get(f"{_TABLE}name"): each for each in etree.fromstring(xml, XML).iter(f"{_TABLE}table")}
 
     def marks(self, name: str) -> Marks:
         marks, table = Marks(), self._tables[name]
-        column_styles: list[str | None] = []
+        column_styles: dict[int, str | None] = {}
         for column in table.iter(f"{_TABLE}table-column"):
-            width = _count(column, "columns-repeated")
-            if _is_hidden(column):
-                marks.hidden_columns.update(range(len(column_styles), len(column_styles) + width))
-            column_styles += [column.get(f"{_TABLE}default-cell-style-name")] * width
+            columns = range(len(column_styles), len(column_styles) + int(column.get(_REPEATED, 1)))
+            marks.hidden_columns.update(columns if _is_hidden(column) else ())
+            column_styles |= dict.fromkeys(columns, column.get(f"{_TABLE}default-cell-style-name"))
         self._shapes(table, marks)
         top = 0
         for row in table.iter(f"{_TABLE}table-row"):
             rows, left = range(top, top + _count(row, "rows-repeated")), 0
             if _is_hidden(row):
                 marks.hidden_rows.update(rows)
+            row_style = row.get(f"{_TABLE}default-cell-style-name")
             for cell in row:
-                columns = range(left, left + _count(cell, "columns-repeated"))
-                for place in product(rows, columns) if len(cell) else ():
-                    style = cell.get(f"{_TABLE}style-name") or row.get(f"{_TABLE}default-cell-style-name")
-                    self._cell(cell, style or next(iter(column_styles[place[1] : place[1] + 1]), None), place, marks)
-                left = columns.stop
+                width = int(cell.get(_REPEATED, 1))
+                for at in range(left, left + width) if len(cell) else ():
+                    style = cell.get(_CELL_STYLE) or row_style or column_styles.get(at)
+                    if style in self._marked or not _is_bare(cell):
+                        for line in rows:
+                            self._cell(cell, style, (line, at), marks)
+                left += width
             top = rows.stop
         look = self._styles.get(table.get(f"{_TABLE}style-name"), table)
         for margin in self._styles.get(look.get(f"{_STYLE}master-page-name"), ()):
@@ -169,6 +178,12 @@ class Workbook:
 def is_encrypted(data: bytes) -> bool:
     archive = zipfile.ZipFile(io.BytesIO(data))
     return any(b"encryption-data" in archive.read(name) for name in archive.namelist() if name.endswith("manifest.xml"))
+
+
+def _is_bare(cell: Element) -> bool:
+    """One line of plain text or a plain number, in a cell of its own."""
+    is_one_line = len(cell) == 1 and not len(cell[0]) and "-spanned" not in "".join(cell.keys())
+    return is_one_line and {"percentage", "currency", "error"}.isdisjoint(cell.values())
 
 
 def _count(element: Element, what: str) -> int:

@@ -19,7 +19,9 @@ from research_agent.library.readers.workbook import CONTROLS, Marks, margin_text
 _START, _END, _CONTINUE, _HEADER, _FOOTER, _FILTERED = 0x809, 0x0A, 0x3C, 0x14, 0x15, 0x9B
 _OBJECT, _OBJECT_TEXT, _PICTURES, _SHAPE = 0x5D, 0x1B6, 0xEB, 0xEC
 _TEXT_BOX, _COMMENT, _TICKS = 6, 25, (11, 12)
-_PASSWORD = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL)  # a workbook's opening records
+_PASSWORD = re.compile(
+    rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL
+)  # a workbook's opening records
 _PICTURE_ENTRY = re.compile(rb"[\x02-\xf2][\x00\x01]\x07\xf0....[\x00-\x12]{2}", re.DOTALL)
 _PICTURE_START = re.compile(rb"\x89PNG|\xff\xd8\xff")
 _PICTURE_NUMBER = re.compile(rb"\x04\x41(..)\0\0", re.DOTALL)
