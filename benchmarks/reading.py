@@ -22,7 +22,7 @@ PRINTED = {".docx", ".docm", ".doc", ".odt", ".rtf", ".pptx", ".pptm", ".ppt", "
 SHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # Korean, Chinese and Japanese count by the syllable, since a line may break anywhere in them.
 _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[\u3040-\ud7a3]|[^\W\d_\u3040-\ud7a3]+")
-_FIGURE_CELL = re.compile(r"[-−($€£₩ ]*\d[\d,.]*[ %)]*")
+_FIGURE_CELL = re.compile(r"(?!(?:19|20)\d\d$)[-−($€£₩ ]*\d[\d,.]*[ %)]*")  # years head columns
 
 
 class Reference(NamedTuple):

@@ -105,6 +105,10 @@ def phrases(words: list[Span]) -> list[Span]:
     ):
         # Justified text stretches every space alike.
         is_prose = 2 * sum(word.text[0].islower() or word.text[0] >= "가" for word in words) > len(words)
+        is_prose = is_prose or any(
+            gap > widest and word.text[-1] == "," and word.text[:-1].isalpha()
+            for word, gap in zip(words, gaps, strict=False)
+        )
         widest = max(widest, 1.5 * usual) if is_prose else widest
     joined, previous = [words[0]], words[0].text
     for word, gap in zip(words[1:], gaps, strict=True):
@@ -177,6 +181,9 @@ def _between(left: Span, right: Span, opens_line: bool) -> str | None:
         return " "
     if opens_line and _CLAUSE_NUMBER.fullmatch(left.text) and right.text.count(" ") > 7:
         return " "
-    if gap < 0.1 * height and not left.spaced and not (left.text[-1].isdigit() and right.text[0].isdigit()):
+    # Two figures may all but touch. The digits of one, where each is drawn alone, touch and follow one another.
+    is_next_digit = abs(gap) < 0.06 * height and 0 <= right.order - left.end <= 2
+    parts_figures = left.text[-1].isdigit() and right.text[0].isdigit() and not is_next_digit
+    if gap < 0.1 * height and not left.spaced and not parts_figures:
         return "" if abs(left.height - right.height) < 0.2 * height else " "
     return " " if gap < 0.4 * height and right.text[0] not in "$€£◦•" else None

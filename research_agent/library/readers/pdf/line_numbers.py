@@ -51,7 +51,9 @@ class LineNumbers:
         width = max((line.right - line.left for line in lines), default=0)
         run_on = sum(line in numbered and _runs_on(above, line, width) for above, line in pairwise(lines))
         is_prose = run_on >= max(2, 0.15 * len(numbered)) and any(ends_statement(line.text) for line in lines)
-        return is_prose or (is_page_long and len(lines) < 0.7 * len(column))
+        step = int(column[1].text) - int(first.text)
+        is_every_few = step > 1 and {b - a for a, b in pairwise(map(lines.index, numbered))} == {step}
+        return is_prose or is_every_few or (is_page_long and len(lines) < 0.7 * len(column))
 
 
 def _runs_on(above: Line, line: Line, width: float) -> bool:

@@ -27,6 +27,7 @@ LONGEST_SIDE = 5000  # pixels
 _LINE_HEIGHTS = (15, 40)  # pixels, between which Tesseract reads best
 _MAYBE_DOLLARS = re.compile(r"(?<!\S)\(?5\d")  # Korean's model can take "$" for "5", and be sure of it
 _LEAST_CONFIDENCE = 70
+_NOT_ENGLISH = 50  # what Korean scores below, when it is read as English
 _SURE = 75  # print that is upside down can reach the least confidence, but not this
 INSTALL = {
     "darwin": "brew install tesseract tesseract-lang",
@@ -56,7 +57,8 @@ def recognise(image: Image.Image, found: Print, seconds: float, *, is_english: b
     for turn, language in dict.fromkeys(tries):
         reading = _run(program, image.rotate(turn, expand=True), language, seconds)
         best = max(best, reading, key=lambda each: (each.confidence, len(each.words)))
-        if best.confidence >= _SURE or not (found.is_text or best.words):
+        is_plainly_english = is_english and best.confidence > _NOT_ENGLISH
+        if best.confidence >= _SURE or is_plainly_english or not (found.is_text or best.words):
             break
     if best.confidence < _LEAST_CONFIDENCE and (best.words or found.is_text):
         advice = "use a sharper copy" if "kor" in known else f"if it is Korean, add that: {INSTALL}"

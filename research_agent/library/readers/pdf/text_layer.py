@@ -132,14 +132,20 @@ class TextLayer:
             yield line[0], whole
             return
         for match in line:
-            word = self._word(match, turns)
-            if word.right - word.left > 0.2 * (word.bottom - word.top) or max(word.text) < "\u3040":
+            word, is_whole = self._word(match, turns)
+            if is_whole:
                 yield match, word
-            else:  # it ends before it starts: PDFium has put a mark from further back on its end
-                lefts = {index: self._place(index, turns)[0] for index in range(*match.span())}
-                cuts = [index for index in lefts if lefts[index] < lefts.get(index - 1, math.inf)]
-                for start, end in pairwise([*cuts, match.end()]):
-                    yield from ((part, self._word(part, turns)) for part in _WORD.finditer(self.text, start, end))
+                continue
+            # PDFium has run it together with a mark from further back, or with text that goes another way.
+            lefts = {index: self._place(index, turns)[0] for index in range(*match.span())}
+            goes_back = max(word.text) >= "\u3040" and self._turns_at(word.order) == turns
+            cuts = [
+                index
+                for index in range(word.order + 1, word.end)
+                if self._turns_at(index) != self._turns_at(index - 1) or (goes_back and lefts[index] < lefts[index - 1])
+            ]
+            for start, end in pairwise([word.order, *cuts, word.end]):
+                yield from ((part, self._word(part, turns)[0]) for part in _WORD.finditer(self.text, start, end))
 
     def _plain(self, line: Words) -> Span | None:
         """Most lines keep one size and ordinary spaces. Taking those whole saves a fifth of the time."""
@@ -162,11 +168,13 @@ class TextLayer:
                 return None
         return Span(text, start, right, -usual_top, -usual_bottom, first, last) if space > 0.33 else None
 
-    def _word(self, match: re.Match[str], turns: int) -> Span:
-        text, (start, end) = match.group(), match.span()
+    def _word(self, match: re.Match[str], turns: int) -> tuple[Span, bool]:
+        """And whether its last letter follows on from its first."""
+        text, (start, end), is_whole = match.group(), match.span(), True
         left, right, top, bottom = self._place(start, turns)
         if end - start > 1:
             _, right, last_top, last_bottom = self._place(end - 1, turns)
+            is_whole = right - left > 0.2 * (bottom - top) and last_top < bottom and top < last_bottom
             if last_bottom - last_top > 1.2 * (bottom - top):
                 top, bottom = last_top, last_bottom
             elif last_bottom < bottom - 0.2 * (bottom - top) and text[-1].isdigit():
@@ -175,7 +183,7 @@ class TextLayer:
                     cut -= 1
                 text = text[:cut] + symbols.raised(text[cut:], text[:cut])
         right, bottom = right if right > left else left, bottom if bottom > top + 1 else top + 1
-        return Span(text, left, right, top, bottom, start, end)
+        return Span(text, left, right, top, bottom, start, end), is_whole
 
     def _place(self, index: int, turns: int) -> Box:
         _LOOSE_BOX(self._address, index, self._box)
