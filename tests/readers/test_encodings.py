@@ -47,7 +47,7 @@ def test_short_texts_in_the_default_encodings_are_read(read, encoding, text):
 
 
 def test_a_doubted_default_can_be_insisted_on(read, refusal):
-    data = (text := "Tõnu Kõiv, vesi ja õlu, lõpp: tõ").encode("cp1252")
+    data = (text := "Satýn alýnan ürünler otuz gün içinde deðiþtirilir.").encode("cp1252")
     assert "RESEARCH_ENCODINGS" in refusal("a.txt", data)
     assert read("a.txt", data, encodings=["utf_8", "cp1252"]).blocks[0].text == text
 

@@ -15,6 +15,7 @@ from research_agent.library.readers.decoding import decode
 from research_agent.library.readers.marks import Mark, marked, unmarked
 from research_agent.library.readers.numbering import spell, style_showing
 from research_agent.library.readers.outline import paragraph_or_heading
+from research_agent.library.readers.stacked_lines import unstack
 from research_agent.library.readers.symbols import TICKED, UNTICKED, in_font
 from research_agent.library.readers.tables import Merge, caption_tables, document_table
 from research_agent.settings import Settings
@@ -195,7 +196,7 @@ class _Walker:
                     merges.append(Merge(top, left, top + height - 1, left + width - 1))
         lines = [[line.get(column, "") for column in range(max(line, default=-1) + 1)] for line in grid]
         is_keyed = bool(rows) and [cell.tag for cell in rows[0]] == ["th", "td"]
-        blocks: list[Block] = [Table([], lines)]
+        blocks: list[Block] = [Table([], [part for line in lines for part in unstack(line)])]
         if not is_keyed or any(len(line) != 2 for line in lines):
             blocks = document_table(lines, merges, marked_header=marked_header)
         if (caption := table.find("caption")) is not None:

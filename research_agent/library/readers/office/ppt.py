@@ -15,6 +15,7 @@ from research_agent.library.readers.office.stand_ins import StandIns, letters, w
 
 _STREAM = "PowerPoint Document"
 _TEXT_WIDTHS, _STYLE, _SLIDE_SHOW = {4000: 2, 4008: 1}, 4001, 1017
+_SHAPE_SETTINGS, _IS_TABLE = 0xF122, b"\x9f\x03"
 _HIDDEN, _TABS, _POSITION = 0x4, 1 << 20, 1 << 19
 # The size of each optional field, by the bits of the mask that announce it.
 _BEFORE_TABS = {0xF: 2, 0x40: 2, 0x20: 4} | dict.fromkeys(
@@ -42,6 +43,9 @@ def prepare(data: bytes) -> tuple[bytes, dict[int, str], Document]:
     lost = {
         "hidden slides: read as if shown": any(
             kind == _SLIDE_SHOW and main[at + 10] & _HIDDEN for kind, at, _ in records
+        ),
+        "tables: read cell by cell, without their columns": any(
+            kind == _SHAPE_SETTINGS and main[at : at + 2] == _IS_TABLE for kind, at, _ in records
         ),
         "characters of a symbol font: not read": re.search("[\uf020-\uf0ff]", whole),
     }
