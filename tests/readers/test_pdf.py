@@ -18,7 +18,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from research_agent.library.chunking import whole_text
 from research_agent.library.document import Heading, Paragraph, Table
-from research_agent.library.readers.pdf.geometry import Span, lines_of
+from research_agent.library.readers.pdf.geometry import Span, lines_of, phrases
 from research_agent.library.readers.pdf.weaving import woven
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
@@ -515,3 +515,37 @@ def test_a_scan_that_has_its_text_needs_no_ocr(read, monkeypatch, is_invisible):
 def test_a_turned_scan_is_read(read, angle):
     pdf = edited(drawn(scan(NOTICE)), lambda writer: writer.pages[0].rotate(angle))
     assert read("a.pdf", pdf).blocks == [Paragraph(NOTICE, 1)]
+
+
+def test_the_stretched_words_of_a_justified_cell_stay_one_phrase():
+    words = [Span(text, 12 * i, 12 * i + 10, 0, 10) for i, text in enumerate(["Ann", "B.", "Lee"])]
+    title = ["Senior", "Director,", "Eastern", "Division", "Sales"]
+    words += [Span(text, 100 + 40 * i, 131 + 40 * i, 0, 10) for i, text in enumerate(title)]
+    assert [span.text for span in phrases(words)] == ["Ann B. Lee", " ".join(title)]
+
+
+def test_typewritten_sentences_are_not_a_table_but_typewritten_columns_are(read):
+    prose = ["THE SELLER  SHALL NOT BE  LIABLE, AFTER JUNE 18, 1998,", "FOR ANY  LOSS OF PROFIT  OR ANY OTHER DAMAGE."]
+    rows = [["Tank trailer", "60.00"], ["Steel drum", "12.50"], ["Hand cart", "4.00"]]
+
+    def draw(canvas):
+        canvas.setFont("Courier", 10)
+        grid(canvas, zip([*prose, "", "", *(f"{name:20}{price:>6}" for name, price in rows)]))
+
+    document = read("a.pdf", drawn(draw))
+    assert text_of(document).split() == " ".join(prose).split()
+    assert tables(document)[0].rows == rows
+
+
+def test_a_table_with_the_same_columns_keeps_its_own_unit(read):
+    def draw(canvas):
+        for top, unit in ((700, "(in millions)"), (560, "(in thousands)")):
+            canvas.drawString(72, top + 30, unit)
+            grid(canvas, [["", "2023", "2022"], ["Sales", "14", "12"], ["Costs", "9", "8"]], top=top)
+
+    assert [table.caption for table in tables(read("a.pdf", drawn(draw)))] == ["(in millions)", "(in thousands)"]
+
+
+def test_a_stretched_date_is_not_parted_into_cells():
+    words = [Span(text, 25 * i, 25 * i + 20, 0, 10) for i, text in enumerate(["2008.", "12.", "31.,", "2020."])]
+    assert len(phrases(words)) == 1

@@ -90,3 +90,7 @@ def test_a_cut_off_picture_and_a_metafile_with_text_are_listed():
     metafile = struct.pack("<II32x4s", 1, 44, b" EMF") + struct.pack("<II", 84, 8) * 3
     first, second = pictures.embedded([saved(lettered())[:900], metafile], Settings()).problems
     assert "damaged" in first and "EMF" in second
+
+
+def test_print_too_coarse_to_trust_is_listed():
+    assert "too coarse" in pictures.embedded([saved(lettered(size=10))], Settings()).problems[0]

@@ -92,33 +92,44 @@ class Line:
         self.bold = main.bold and all(span.bold for span in spans if len(span.text) > 3)
 
 
-def phrases(words: list[Span]) -> list[Span]:
+def phrases(words: list[Span], is_typewritten: bool = False) -> list[Span]:
     """Joins the words of one drawn line, except across gaps wide enough to part cells or columns."""
+    if len(words) == 1:
+        return words
     gaps = [right.left - left.right for left, right in pairwise(words)]
     height = words[len(words) // 2].height
-    widest = 0.7 * height
-    if (
-        len(gaps) >= 3
-        and max(gaps) > widest
-        and min(gaps) < 1.6 * height
-        and (usual := median_low(gaps)) < 1.3 * min(gaps)
-    ):
-        # Justified text stretches every space alike.
-        is_prose = 2 * sum(word.text[0].islower() or word.text[0] >= "가" for word in words) > len(words)
-        is_prose = is_prose or any(
-            gap > widest and word.text[-1] == "," and word.text[:-1].isalpha()
-            for word, gap in zip(words, gaps, strict=False)
-        )
-        widest = max(widest, 1.5 * usual) if is_prose else widest
+    widest, between_figures = _widest_space(words, gaps, height), 0.4 * height
+    if is_typewritten:
+        pitch = median_low((word.right - word.left) / len(word.text) for word in words)
+        # One of its spaces is as wide as a gap between cells, and it justifies a sentence with two or three.
+        is_sentence = max(gaps) < 3.2 * pitch and 2 * sum(word.text[-2:-1].isalpha() for word in words) > len(words) > 3
+        widest = max(widest, (3.2 if is_sentence else 1.2) * pitch)
+        between_figures = widest if is_sentence else between_figures
     joined, previous = [words[0]], words[0].text
     for word, gap in zip(words[1:], gaps, strict=True):
-        parts_figures = gap > 0.4 * height and _NUMBER_START.match(previous) and _NUMBER_START.match(word.text)
+        parts_figures = gap > between_figures and _NUMBER_START.match(previous) and _NUMBER_START.match(word.text)
+        is_apart = gap > widest or gap < -height or (parts_figures and previous[-1] not in ",.")
         previous = word.text
-        if gap > widest or gap < -height or parts_figures or (word.text in "◦•" and gap > 0.35 * height):
+        if is_apart or (word.text in "◦•" and gap > 0.35 * height):
             joined.append(word)
         else:
             joined[-1].absorb(word)
     return joined
+
+
+def _widest_space(words: list[Span], gaps: list[float], height: float) -> float:
+    """Justified text stretches every space alike."""
+    widest = 0.7 * height
+    if len(gaps) < 3 or max(gaps) <= widest:
+        return widest
+    is_prose = 2 * sum(word.text[0].islower() or word.text[0] >= "가" for word in words) > len(words)
+    if is_prose and min(gaps) < 1.6 * height and (usual := median_low(gaps)) < 1.3 * min(gaps):
+        widest = max(widest, 1.5 * usual)
+    for word, gap in zip(words, gaps, strict=False):
+        # Where only one cell of the line is justified, the gap after a comma is surely a space.
+        if word.text[-1] == "," and word.text[:-1].isalpha() and widest < 1.1 * gap < 1.8 * height:
+            widest = 1.1 * gap if sum(0.9 * gap < other < 1.1 * gap for other in gaps) > 3 else widest
+    return widest
 
 
 def lines_of(spans: Iterable[Span]) -> list[Line]:

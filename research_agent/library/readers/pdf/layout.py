@@ -68,9 +68,9 @@ class Layout:
         for start, end in candidate_runs(lines):
             if placed := read_table(lines[start:end], find_rules, self._joiner):
                 self._add(page, prose_blocks(lines[done:start], margin, body_height, self._joiner))
+                caption_tables([*self.blocks[-3:], placed.table])
                 self._inherit_header(placed, page)
                 self._add(page, [placed.table])
-                caption_tables(self.blocks[-4:])
                 self._last_table, done = placed, end
         self._add(page, prose_blocks(lines[done:], margin, body_height, self._joiner))
 

@@ -68,9 +68,10 @@ class Pages:
             self.layout.add_page(number, spans, partial(drawing.rules, layer.turns), drawing.rules(layer.turns + 1))
         for turns, sideways in ways.items():
             self._apart += blocks_of(sideways, number, partial(drawing.rules, turns))
-        for image in [] if pictures.is_scan else pictures.images:
+        is_english = bool(pictures.images) and max(layer.text, default="가") < "\u3040"
+        for image, zoom in [] if pictures.is_scan else pictures.images:
             try:
-                self._apart += self._pictures.read(image, number, is_english=max(layer.text, default="가") < "\u3040")
+                self._apart += self._pictures.read(image, number, zoom=zoom, is_english=is_english)
             except UnreadableError as error:
                 self.unread.append((str(error), number))
         self._apart += [Paragraph(" ".join(layer.slanted), number)] if layer.slanted else []

@@ -14,6 +14,7 @@ from research_agent.library.readers.pdf.ocr import recognise
 from research_agent.settings import Settings
 
 MOST_PICTURES = 50  # of text, in one file: each takes about a second
+_SMALLEST_PRINT = 9.5  # pixels, below which OCR drops decimal points and takes "$" for "5" without a doubt
 
 
 class PictureText:
@@ -30,12 +31,19 @@ class PictureText:
         self._seen.add(hashlib.sha256(content).digest())
         return len(self._seen) > known
 
-    def read(self, image: Image.Image, page: int | None = None, *, is_english: bool = False) -> list[Block]:
-        """Nothing for a logo or a photograph. Raises `UnreadableError` for text that cannot be read."""
+    def read(
+        self, image: Image.Image, page: int | None = None, *, zoom: float = 1, is_english: bool = False
+    ) -> list[Block]:
+        """Nothing for a logo or a photograph. Raises `UnreadableError` for text that cannot be read.
+
+        `zoom` is how far the image has been enlarged from the file's own pixels.
+        """
         if not (found := find_print(image)).is_text:
             return []
-        self._count += 1
         try:
+            if found.line_height < _SMALLEST_PRINT * zoom:
+                raise UnreadableError("too coarse for OCR to tell its figures; use a sharper copy")
+            self._count += 1
             if self._count > MOST_PICTURES:
                 raise UnreadableError(f"only a file's first {MOST_PICTURES} are read; split the file")
             spans = recognise(image, found, self._seconds, is_english=is_english)

@@ -27,7 +27,7 @@ class PagePictures:
         self._page, self._layer = page, layer
         width, height = page.get_size()
         self._scale = min(PIXELS_A_POINT, LONGEST_SIDE / max(width, height))
-        self.images: list[Image.Image] = []
+        self.images: list[tuple[Image.Image, float]] = []  # each with how far it is enlarged
         covered = sum(_area(box) for box, _ in drawing.pictures) / (width * height)
         is_bare = not layer.text.strip()
         self.is_scan = layer.is_garbled or (is_bare and (covered > 0.05 or len(drawing.paths) > 100))
@@ -36,9 +36,9 @@ class PagePictures:
         for box, items in _joined(drawing.pictures):
             long, short = sorted((box[1] - box[0], box[3] - box[2]), reverse=True)
             if long >= _SMALLEST[0] and short >= _SMALLEST[1] and pictures.is_new(b"".join(map(_content, items))):
-                self._look_at(box, _area(box) > _WHOLE_PAGE * width * height)
+                self._look_at(box, sum(map(_count_pixels, items)), _area(box) > _WHOLE_PAGE * width * height)
 
-    def _look_at(self, box: Box, fills_page: bool) -> None:
+    def _look_at(self, box: Box, pixels: int, fills_page: bool) -> None:
         if (image := self._without_text(box)) is None:
             return
         known = display_width(self._layer.characters.get_text_bounded(box[0], -box[3], box[1], -box[2]))
@@ -47,7 +47,7 @@ class PagePictures:
         if fills_page and letters > max(known / 2, 8):
             self.is_scan = True
         elif letters > known / 10:
-            self.images.append(image)
+            self.images.append((image, self._scale * (_area(box) / max(pixels, 1)) ** 0.5))
 
     def _without_text(self, box: Box) -> Image.Image | None:
         """That part of the page, with the words that the text layer has painted out."""
@@ -93,6 +93,11 @@ def _joined(pictures: list[tuple[Box, int]]) -> list[tuple[Box, list[int]]]:
 
 def _touch(one: Box, other: Box) -> bool:
     return one[0] < other[1] + 1 and other[0] < one[1] + 1 and one[2] < other[3] + 1 and other[2] < one[3] + 1
+
+
+def _count_pixels(item: int) -> int:
+    raw.FPDFImageObj_GetImagePixelSize(handle(item), width := ctypes.c_uint(), height := ctypes.c_uint())
+    return width.value * height.value
 
 
 def _content(item: int) -> bytes:

@@ -25,6 +25,7 @@ from research_agent.library.readers.pdf.weaving import woven
 _DRAWN_LINE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 _WORD = re.compile(r"\S+")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi\b", re.IGNORECASE)
+_FIXED_FONT = re.compile(rb"courier|mono(?!type)|consol|menlo|cmtt|typewriter|lettergothic", re.IGNORECASE)
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 # Asking every letter's font is slow. A symbol passes for an accent, a lone letter or the start of a unit, as in μg.
 _MAYBE_SYMBOL = re.compile(
@@ -105,7 +106,7 @@ class TextLayer:
             if words[-1].text[-1] in "\ufffe\x02":
                 words[-1].text = words[-1].text[:-1] + "-"
             is_struck = self._take_out_struck(words, turns)
-            for phrase in phrases(words):
+            for phrase in phrases(words, len(words) > 1 and bool(_FIXED_FONT.search(self._font(words[0].order)))):
                 end = max(min(phrase.order + len(phrase.text), last - 1), phrase.order)
                 phrase.bold = self._is_bold(phrase.order + (2 if len(phrase.text) > 8 else 0), end)
                 if is_struck:  # it kept its room until now, so that the words around it stay one phrase
