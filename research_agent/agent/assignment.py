@@ -39,6 +39,7 @@ class Assignment:
     run: str = field(default_factory=new_run_id)
     attended: bool = True  # asked by a person, not by a job
     task: Task | None = None
+    follows: str | None = None  # a run of the session; by default its last
 
     def started(self, corpus: Corpus, settings: Settings, model: tuple[str, str] | None) -> Started:
         """The run's first event. `model` is the language model's name, and where its passages go."""
@@ -60,6 +61,7 @@ class Assignment:
             session=self.session or self.run,
             settings=kept,
             task=self.task,
+            follows=self.follows,
         )
 
 

@@ -48,6 +48,7 @@ class Started:
     session: str
     settings: dict[str, Any]  # those that a resumed run must keep; never a key
     task: Task | None = None
+    follows: str | None = None  # the run that it follows up, if that is not the session's last
     takeover: Takeover | None = None
     is_priced: bool = True  # or else no cost cap holds
     kind: Literal["started"] = "started"

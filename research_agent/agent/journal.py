@@ -96,13 +96,17 @@ class Journal(Database):
             return [(_upgraded(_event_json().validate_json(event)), seconds) for event, seconds in rows]
 
     def state(self, session: str, *, through: str | None = None) -> State:
-        """The session as it stood at the end of one run, or of its last."""
+        """The session as it stood at the end of one run, or of its last. Other branches of it are left out."""
+        runs = self.runs(session=session)
+        thread, wanted = [], through if any(run.id == through for run in runs) else None
+        for run in runs:
+            if wanted in (None, run.id):
+                thread.append(events := self.events(run.id))
+                wanted = first.follows if isinstance(first := events[0][0], Started) else None
         state = State()
-        for run in reversed(self.runs(session=session)):
-            for event, seconds in self.events(run.id):
+        for events in reversed(thread):
+            for event, seconds in events:
                 state.apply(event, seconds)
-            if run.id == through:
-                break
         return state
 
     @contextmanager

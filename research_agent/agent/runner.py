@@ -49,6 +49,8 @@ class Runner:
             stack.enter_context(self.journal.holding(session))
             state = self.journal.state(session, through=assignment.run)
             resuming = bool(state.turns) and state.turn.started.run == assignment.run
+            if assignment.follows and not resuming:
+                state = self.journal.state(session, through=assignment.follows)
             if resuming and state.turn.report:
                 return state.turn.report
             tools = offered(self.tools, self.settings)

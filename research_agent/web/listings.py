@@ -1,14 +1,10 @@
-"""The rows of the lists of reports and jobs."""
+"""The rows of the list of reports."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from research_agent.errors import ResearchError
 from research_agent.library.corpora import Corpus
-from research_agent.report.model import Report
 from research_agent.web.tasks import Tasks
 from research_agent.workspace import Workspace
 
@@ -20,18 +16,14 @@ def run_rows(ws: Workspace, tasks: Tasks, start: int, count: int, corpus: Corpus
     runs = ws.runs(start=start, limit=count, corpus=corpus.name if corpus else None)
     started = {run["run"] for run in runs}
     waiting = [
-        {"run": run, "question": task.question, "corpus": task.corpus.name, "created": "", "status": "waiting"}
+        {
+            "run": run,
+            "question": task.assignment.question,
+            "corpus": task.corpus.name,
+            "created": "",
+            "status": "waiting",
+        }
         for run, task in reversed(list(tasks.questions.items()))
         if not start and task.is_running and run not in started and corpus in (None, task.corpus)
     ]
     return [*waiting, *runs]
-
-
-def job_rows(jobs: list[Row]) -> list[Row]:
-    return [job | {"run": _run_of(job["report"])} for job in jobs]
-
-
-def _run_of(report: str | None) -> str | None:
-    with suppress(ResearchError):
-        return Report.load(Path(report)).run if report else None
-    return None

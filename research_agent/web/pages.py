@@ -11,17 +11,22 @@ from fastapi.responses import HTMLResponse
 from research_agent.agent.budget import DEFAULT_MAX_COST
 from research_agent.library.corpora import Corpus
 from research_agent.report.export.html import html_environment
-from research_agent.templating import labels
+from research_agent.templating import BUILT_IN, labels
 from research_agent.workspace import Workspace
 
 _LANGUAGE_COOKIE = "research-language"
 _YEAR = 365 * 24 * 3600
 
 
+def _words(language: str) -> dict[str, Any]:
+    files = sorted((BUILT_IN / "web").glob("*words.yaml"))
+    return {key: value for file in files for key, value in labels(language, f"web/{file.name}").items()}
+
+
 class Pages:
     def __init__(self, ws: Workspace) -> None:
         self._ws, self._jinja = ws, html_environment(ws.settings)
-        self._words = {language: labels(language, "web/words.yaml") for language in ("en", "ko")}
+        self._words = {language: _words(language) for language in ("en", "ko")}
         self._destination = ws.destination
 
     def asset(self, name: str) -> str:

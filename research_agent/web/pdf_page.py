@@ -14,7 +14,8 @@ from typing import Any
 import pypdfium2
 
 from research_agent.language.text import nfc, squeeze
-from research_agent.library.readers.pdf.text_layer import TextLayer, load_page, open_pdf
+from research_agent.library.readers.pdf.drawing import Drawing
+from research_agent.library.readers.pdf.text_layer import TextLayer
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even between documents
 _WIDTH, _TALLEST = 1400, 4000  # pixels
@@ -38,7 +39,7 @@ class PdfPage:
 def render_page(data: bytes, number: int, quote: str, before: str) -> PdfPage | None:
     """`before` is the text that leads up to the quote, which tells it from the same words elsewhere on the page."""
     try:
-        with _PDFIUM, closing(open_pdf(data)) as pdf, closing(load_page(pdf, number - 1)) as page:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf, closing(_filled_in(pdf, number)) as page:
             scale = min(_WIDTH / page.get_width(), _TALLEST / page.get_height())
             with closing(page.render(scale=scale)) as bitmap:
                 image, pages = bitmap.to_pil().copy(), len(pdf)
@@ -50,13 +51,21 @@ def render_page(data: bytes, number: int, quote: str, before: str) -> PdfPage | 
     return PdfPage(png.getvalue(), image.width, image.height, pages, boxes)
 
 
+def _filled_in(pdf: Any, number: int) -> Any:
+    """The page, with what was typed into its fields and notes made part of its text."""
+    pdf.init_forms()
+    with closing(pdf[number - 1]) as page:
+        pypdfium2.raw.FPDFPage_Flatten(page, pypdfium2.raw.FLAT_NORMALDISPLAY)
+    return pdf[number - 1]
+
+
 def _letters(text: str) -> str:
     """The reader mends hyphens and adds cell borders, so only letters and digits can be compared."""
     return "".join(filter(str.isalnum, squeeze(text)))
 
 
 def _boxes(page: Any, to_pixels: Any, quote: str, before: str) -> list[Box]:
-    text = TextLayer(page).text
+    text = TextLayer(page, Drawing(page), []).text
     letters = [(letter, index) for index, drawn in enumerate(text) for letter in _letters(drawn)]
     spans = _spans("".join(letter for letter, _ in letters), _letters(nfc(quote)), _letters(before))
     boxes: list[Box] = []

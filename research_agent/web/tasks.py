@@ -6,7 +6,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from research_agent.agent.assignment import Assignment, checked_input
@@ -29,8 +29,7 @@ class Task:
     """What the journal does not know: the wait and the reading before a run starts, and a failure."""
 
     corpus: Corpus
-    question: str = ""
-    sources: list[str] = field(default_factory=list)
+    assignment: Assignment = field(default_factory=lambda: Assignment(""))
     waiting: bool = False
     progress: Update | None = None
     ingested: Ingested | None = None
@@ -58,13 +57,26 @@ class Tasks:
         self._slots = threading.Semaphore(_AT_ONCE)
         self._starting = threading.Lock()
 
-    def ask(self, corpus: Corpus, question: str, sources: list[str] | None, session: str | None) -> str:
+    def ask(self, corpus: Corpus, assignment: Assignment) -> str:
         """The run's id, which is known before the run starts so that its page has one address throughout."""
-        assignment = Assignment(checked_input(question, "question"), sources, self._out, session=session)
+        assignment = replace(assignment, question=checked_input(assignment.question, "question"), out=self._out)
         library = self._ws.library(corpus.name, mark_used=True)
-        task = self.questions[assignment.run] = Task(corpus, assignment.question, sources or [], waiting=True)
+        with self._starting:
+            busy = {run: each for run, each in self.questions.items() if each.is_running and not each.cancel.is_set()}
+            for run, each in busy.items():
+                if (each.corpus, each.assignment) == (corpus, replace(assignment, run=run)):
+                    return run  # a double click
+            ahead = [
+                each
+                for each in self.questions.values()
+                if assignment.session and each.assignment.session == assignment.session
+            ]
+            task = self.questions[assignment.run] = Task(corpus, assignment, waiting=True)
 
         def research() -> None:
+            # A session takes one question at a time.
+            while any(each.is_running for each in ahead) and not task.cancel.wait(0.2):
+                pass
             has_slot = False
             while not has_slot and not task.cancel.is_set():
                 has_slot = self._slots.acquire(timeout=0.2)
@@ -75,7 +87,7 @@ class Tasks:
                 if has_slot:
                     self._slots.release()
 
-        _start(task, research)
+        start(task, research)
         return assignment.run
 
     def sync(self, corpus: Corpus) -> None:
@@ -92,7 +104,7 @@ class Tasks:
         def ingest() -> None:
             task.ingested = self._ws.ingest(corpus.folder, on_update=on_update)
 
-        _start(task, ingest)
+        start(task, ingest)
 
     def close(self) -> None:
         """Gives questions a moment to save partial reports. Those that miss it can be resumed."""
@@ -103,7 +115,7 @@ class Tasks:
             task.ended.wait(max(0, deadline - time.monotonic()))
 
 
-def _start(task: Task, work: Callable[[], None]) -> None:
+def start(task: Task, work: Callable[[], None]) -> None:
     def run() -> None:
         try:
             work()

@@ -7,7 +7,7 @@ en:
   previous: Previous
   next: Next
   no_reports: No reports yet. Each question that you ask is saved here.
-  nav: {ask: Ask, documents: Documents, reports: Reports, jobs: Jobs}
+  nav: {ask: Ask, documents: Documents, grid: Grid, reports: Reports, jobs: Jobs}
   welcome:
     title: Add a folder to begin
     lede: Run this in a terminal, with the folder that holds your documents. They are read where they lie, and never changed.
@@ -114,9 +114,6 @@ en:
     result_stale: This file has changed or gone since this result was worked out. Ask again for a current answer.
     gone: This file is no longer in the corpus.
     no_corpus: This report's corpus was removed. Run research ingest on its folder to see the source.
-  jobs:
-    columns: [Job, Status, Last run, Next run, Cost]
-    none: No jobs yet. A job asks the same questions again when its documents change, or on a schedule.
 ko:
   language: 한국어
   skip: 본문으로 건너뛰기
@@ -125,7 +122,7 @@ ko:
   previous: 이전
   next: 다음
   no_reports: 아직 보고서가 없습니다. 질문하면 보고서가 여기에 저장됩니다.
-  nav: {ask: 질문, documents: 문서, reports: 보고서, jobs: 작업}
+  nav: {ask: 질문, documents: 문서, grid: 검토표, reports: 보고서, jobs: 작업}
   welcome:
     title: 폴더를 추가해 시작하세요
     lede: 터미널에서 문서가 있는 폴더를 지정해 아래 명령을 실행하세요. 문서는 읽기만 하며 변경하지 않습니다.
@@ -232,6 +229,3 @@ ko:
     result_stale: 이 결과를 계산한 뒤에 파일이 변경되었거나 삭제되었습니다. 최신 답변을 받으려면 다시 질문하세요.
     gone: 이 파일은 더 이상 자료에 없습니다.
     no_corpus: 이 보고서의 자료가 삭제되었습니다. 원문을 보려면 해당 폴더에 research ingest를 실행하세요.
-  jobs:
-    columns: [작업, 상태, 최근 실행, 다음 실행, 비용]
-    none: 아직 작업이 없습니다. 작업을 등록하면 문서가 바뀔 때나 정해진 일정에 같은 질문을 다시 조사합니다.

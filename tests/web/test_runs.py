@@ -138,6 +138,6 @@ def test_both_languages_have_the_same_words():
     def keys(words):
         return {key: keys(value) for key, value in words.items()} if isinstance(words, dict) else type(words)
 
-    for name in ("web/words.yaml", "export/labels.yaml"):
+    for name in (*BUILT_IN.glob("web/*words.yaml"), "export/labels.yaml"):
         words = yaml.safe_load((BUILT_IN / name).read_bytes())
         assert keys(words["en"]) == keys(words["ko"])

@@ -1,0 +1,80 @@
+"""Asking, watching a run, and its report."""
+
+from urllib.parse import quote
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import RedirectResponse
+from starlette.exceptions import HTTPException
+
+from research_agent.agent.assignment import Assignment
+from research_agent.errors import ResearchError, UsageError
+from research_agent.report.export import MEDIA_TYPES, exported
+from research_agent.report.view import References
+from research_agent.web.listings import run_rows
+from research_agent.web.runs import RunView
+from research_agent.web.site import Site, Start, Text
+from research_agent.web.source import Source, open_source
+
+_RUNS_A_PAGE = 50
+
+
+def add(app: FastAPI, site: Site) -> None:
+    ws, tasks, pages = site.ws, site.tasks, site.pages
+
+    def source_of(run: RunView, number: int) -> Source:
+        references, corpus = site.shown(run)["references"], site.corpus_of(run)
+        if not 1 <= number <= len(references):
+            raise HTTPException(404)
+        citation = References(run.report).citations[number - 1]
+        return open_source(ws.library(corpus.name) if corpus else None, citation, references[number - 1])
+
+    @app.post("/runs")
+    def ask(question: Text = "", corpus: Text = "", sources: Text = "", after: Text = "") -> Response:
+        if not question.strip():
+            raise UsageError("The question is empty. Type one and ask again.")
+        earlier = ws.conversation(after)[-1].started if after else None
+        chosen = site.corpus_of(site.run(after)) if after else ws.library(corpus or None).corpus
+        if chosen is None:
+            raise ResearchError("This report's corpus was removed. Run `research ingest FOLDER` to add it again.")
+        patterns = earlier.sources if earlier else [line.strip() for line in sources.splitlines() if line.strip()]
+        session = earlier.session if earlier else None
+        run = tasks.ask(chosen, Assignment(question, patterns or None, session=session, follows=after or None))
+        return RedirectResponse(f"/runs/{run}", 303)
+
+    @app.get("/runs")
+    def runs(request: Request, start: Start = 0) -> Response:
+        rows = run_rows(ws, tasks, start, _RUNS_A_PAGE + 1)
+        return pages.render(request, "runs", runs=rows, start=start, size=_RUNS_A_PAGE)
+
+    @app.get("/runs/{run}")
+    def run_page(request: Request, run: str, ref: int | None = None) -> Response:
+        view = site.run(run)
+        corpus = site.corpus_of(view)
+        if view.status != "saved":
+            return pages.render(request, "running", corpus, run=view)
+        source = None if ref is None else source_of(view, ref)
+        return pages.render(request, "report", corpus, run=view, report=site.shown(view), source=source)
+
+    @app.get("/runs/{run}/progress")
+    def progress(request: Request, run: str) -> Response:
+        return pages.render(request, "progress", run=site.run(run))
+
+    @app.post("/runs/{run}/stop")
+    def stop(run: str) -> Response:
+        view = site.run(run)
+        if view.task:
+            view.task.cancel.set()
+        return RedirectResponse(f"/runs/{view.id}", 303)
+
+    @app.get("/runs/{run}/sources/{number}")
+    def source(request: Request, run: str, number: int) -> Response:
+        view = site.run(run)
+        return pages.render(request, "source", site.corpus_of(view), source=source_of(view, number))
+
+    @app.get("/runs/{run}/export/{to}")
+    def export(run: str, to: str) -> Response:
+        report = site.run(run).report
+        path = report.path
+        data = exported(report, path.parent, to, ws.settings)
+        disposition = f"attachment; filename*=UTF-8''{quote(f'{path.stem}.{to}', safe='')}"
+        return Response(data, media_type=MEDIA_TYPES[to], headers={"Content-Disposition": disposition})
