@@ -36,6 +36,12 @@ def tokens(text: str) -> list[str]:
     return [re.sub(r",|\.0+$|(\.\d*?)0+$", r"\1", token) if token[0].isdigit() else token for token in found]
 
 
+def with_iso_dates(cell: str) -> str:
+    """As we write a sheet's dates, where LibreOffice shows them the American way."""
+    date = r"^(\d\d?)/(\d\d?)/(\d{4})(?: 0?0:00(?::00)?$)?"
+    return re.sub(date, lambda match: f"{match[3]}-{match[1]:0>2}-{match[2]:0>2}", cell)
+
+
 def output_of(*command: str | Path) -> str:
     return subprocess.run(command, capture_output=True, check=True, timeout=300).stdout.decode("utf-8", "replace")
 
@@ -52,7 +58,7 @@ def reference(path: Path, work: Path) -> Reference:
         if kind == "pdf":
             return reference(converted, work)
         page = lxml.html.fromstring(converted.read_bytes())
-    rows = [[" ".join(cell.itertext()) for cell in row] for row in page.iter("tr")]
+    rows = [[with_iso_dates(" ".join(cell.itertext())) for cell in row] for row in page.iter("tr")]
     return Reference("\n".join(map(" ".join, rows)), rows)
 
 

@@ -93,4 +93,4 @@ def test_a_cut_off_picture_and_a_metafile_with_text_are_listed():
 
 
 def test_print_too_coarse_to_trust_is_listed():
-    assert "too coarse" in pictures.embedded([saved(lettered(size=10))], Settings()).problems[0]
+    assert "too coarse" in pictures.embedded([saved(lettered(size=8))], Settings()).problems[0]
