@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,6 +11,7 @@ from fastapi.responses import HTMLResponse
 
 from research_agent.agent.budget import DEFAULT_MAX_COST
 from research_agent.library.corpora import Corpus
+from research_agent.messages import in_language
 from research_agent.report.export.html import html_environment
 from research_agent.templating import BUILT_IN, labels
 from research_agent.workspace import Workspace
@@ -44,6 +46,7 @@ class Pages:
         html = self._jinja.get_template(f"web/{name}.html.j2").render(
             values,
             view=name,
+            local=partial(in_language, language=language),
             language=language,
             w=self._words[language],
             other_language={

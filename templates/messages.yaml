@@ -1,0 +1,2 @@
+ko:
+  has no text: 글자가 없습니다
