@@ -2,13 +2,14 @@
 const POLL_MS = 400;
 const panel = document.querySelector("#source");
 const offline = document.querySelector("#offline");
+const drafts = document.querySelectorAll("textarea[name=question]");
 let opener = null;
 
-function setParameter(name, value) {
+function addressWith(name, value) {
   const url = new URL(location);
   if (value === null) url.searchParams.delete(name);
   else url.searchParams.set(name, value);
-  history.replaceState(null, "", url);
+  return url;
 }
 
 /** The part's HTML; null if the server is gone or has been restarted, and "" if it has no such part. */
@@ -56,25 +57,49 @@ function scrollToMark() {
 
 async function openSource(link) {
   opener = link;
-  const html = await fetchPart(`${location.pathname}/sources/${link.dataset.ref}`);
+  const html = await fetchPart(`${panel.dataset.sources ?? `${location.pathname}/sources`}/${link.dataset.ref}`);
   if (html === null || opener !== link) return;
   if (!html) return location.assign(link.href); // the whole page says what is wrong
   keepingInPlace(link, () => {
     panel.innerHTML = html;
     panel.hidden = false;
   });
-  setParameter("ref", link.dataset.ref);
+  // One entry in the history for however many sources, so that Back closes the panel.
+  const address = addressWith("ref", link.dataset.ref);
+  if (new URL(location).searchParams.has("ref")) history.replaceState(history.state, "", address);
+  else history.pushState({ opened: true }, "", address);
   showHighlight(link.dataset.ref);
-  panel.focus({ preventScroll: true });
+  (panel.querySelector(".shown") ?? panel).focus({ preventScroll: true }); // the part that PageDown should scroll
 }
 
 function closeSource() {
+  if (history.state?.opened) return history.back();
+  history.replaceState(null, "", addressWith("ref", null));
+  hideSource();
+}
+
+function hideSource() {
   keepingInPlace(opener ?? document.body, () => (panel.hidden = true));
   panel.replaceChildren();
-  setParameter("ref", null);
   showHighlight(null);
   opener?.focus({ preventScroll: true });
   opener = null;
+}
+
+/** Files that are ticked stay listed, whatever is typed. */
+async function findFiles(box) {
+  const find = box.value;
+  const html = await fetchPart(`${box.dataset.files}&${new URLSearchParams({ find })}`);
+  if (!html || box.value !== find) return;
+  const list = box.parentElement.querySelector(".choices");
+  const ticked = [...list.querySelectorAll(":checked")];
+  const found = [...document.createRange().createContextualFragment(html).children];
+  const isNew = (label) => !ticked.some((each) => each.value === label.querySelector("input")?.value);
+  list.replaceChildren(...ticked.map((each) => each.parentElement), ...found.filter(isNew));
+}
+
+function draftKey(box) {
+  return `${location.pathname} ${box.form.elements.corpus?.value ?? ""}`;
 }
 
 function closePicker() {
@@ -108,10 +133,45 @@ document.addEventListener("keydown", (event) => {
   const composing = event.isComposing || event.keyCode === 229;
   if (event.key === "Enter" && !event.shiftKey && !composing && event.target.matches("textarea[name=question]")) {
     event.preventDefault();
-    if (event.target.value.trim()) event.target.form.requestSubmit();
+    event.target.form.requestSubmit();
+  }
+  if (event.key === "Enter" && event.target.matches("[data-files]")) event.preventDefault();
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-files]")) findFiles(target);
+  else if (target.matches("textarea[name=question]")) sessionStorage.setItem(draftKey(target), target.value);
+  else if (target.matches(".choices input")) {
+    const count = target.closest("details").querySelector("summary .tag");
+    count.textContent = target.closest(".choices").querySelectorAll(":checked").length;
+    count.hidden = count.textContent === "0";
   }
 });
 
-setParameter("token", null); // it is in a cookie by now, and should not be copied along with the address
+document.addEventListener("submit", (event) => {
+  const box = event.target.querySelector("textarea[name=question]");
+  if (box?.value.trim()) sessionStorage.removeItem(draftKey(box));
+  else if (box) {
+    event.preventDefault();
+    box.value = "";
+    box.reportValidity();
+  }
+});
+
+document.addEventListener("change", ({ target }) => target.matches("[data-submits]") && target.form.requestSubmit());
+
+addEventListener("popstate", () => {
+  const number = new URL(location).searchParams.get("ref");
+  const link = [...document.querySelectorAll("[data-ref]")].find((each) => each.dataset.ref === number);
+  if (link) openSource(link);
+  else if (panel && !panel.hidden) hideSource();
+});
+
+// The token is in a cookie by now, and should not be copied along with the address.
+history.replaceState(history.state, "", addressWith("token", null));
+for (const box of drafts) box.value ||= sessionStorage.getItem(draftKey(box)) ?? "";
 document.querySelectorAll("[data-poll]").forEach(poll);
-if (panel && !panel.hidden) showHighlight(new URL(location).searchParams.get("ref"));
+if (panel && !panel.hidden) {
+  showHighlight(new URL(location).searchParams.get("ref"));
+  panel.querySelector(".shown")?.focus({ preventScroll: true });
+}

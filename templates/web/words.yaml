@@ -25,7 +25,8 @@ en:
     local: Answers are quoted from the documents, and nothing leaves this machine.
     sent_to: The question and the passages found go to {}.
     limit: Use only some files
-    limit_hint: One file, folder or pattern a line, such as contracts/*.pdf
+    limit_hint: Tick files or whole folders. With none ticked, every file is used.
+    more_files: "{:,} more: type part of a name to find them."
     recent: Recent reports
   documents:
     count: "Documents: {:,}"
@@ -140,7 +141,8 @@ ko:
     local: 답변은 문서에서 그대로 발췌하며, 어떤 내용도 외부로 전송하지 않습니다.
     sent_to: "질문과 검색된 구절이 전송되는 곳: {}"
     limit: 일부 파일만 사용
-    limit_hint: "파일, 폴더 또는 패턴을 한 줄에 하나씩 입력 (예: 계약서/*.pdf)"
+    limit_hint: 파일이나 폴더를 선택하세요. 아무것도 선택하지 않으면 모든 파일을 사용합니다.
+    more_files: "{:,}개가 더 있습니다. 이름의 일부를 입력해 찾으세요."
     recent: 최근 보고서
   documents:
     count: 문서 {:,}개

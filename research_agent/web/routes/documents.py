@@ -44,6 +44,10 @@ def add(app: FastAPI, site: Site) -> None:
             size=_FILES_A_PAGE,
         )
 
+    @app.get("/files")
+    def files(request: Request, corpus: str, find: str = "") -> Response:
+        return pages.render(request, "files", ws.library(corpus).corpus, find=find)
+
     @app.get("/document")
     def document(request: Request, source: str, corpus: str | None = None, start: Start = 0) -> Response:
         library = ws.library(corpus)
