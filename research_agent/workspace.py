@@ -14,7 +14,7 @@ from research_agent.agent import history, tasks
 from research_agent.agent.assignment import Assignment, checked_input
 from research_agent.agent.assisted import AssistedRun
 from research_agent.agent.changes import report_of_changes
-from research_agent.agent.journal import Journal
+from research_agent.agent.journal import Journal, Run
 from research_agent.agent.memory import Memory
 from research_agent.agent.runner import Runner
 from research_agent.agent.state import Turn
@@ -301,6 +301,10 @@ class Workspace:
     def conversation(self, run: str) -> list[Turn]:
         """The turns of a run's session, ending with its own."""
         return self._journal.state(self._journal.get(run).session, through=run).turns
+
+    def all_runs(self, session: str | None = None) -> list[Run]:
+        """The newest comes first."""
+        return self._journal.runs(session=session)
 
     def is_live(self, run: str) -> bool:
         """Whether some process is at work in this run's session."""

@@ -36,6 +36,8 @@ class Run:
     folder: str
     attended: bool  # asked by a person, not by a job
     saved: bool
+    question: str
+    follows: str | None
 
 
 @cache
@@ -73,22 +75,22 @@ class Journal(Database):
 
     def runs(self, *, session: str | None = None) -> list[Run]:
         """The newest comes first."""
-        with self.read() as db:
-            rows = db.execute(
-                "SELECT id, session, folder, attended, saved FROM runs WHERE ?1 IS NULL OR session = ?1 "
-                "ORDER BY number DESC",
-                [session],
-            )
-            return [
-                Run(run, session, folder, bool(attended), bool(saved)) for run, session, folder, attended, saved in rows
-            ]
+        return self._runs("?1 IS NULL OR session = ?1", session)
 
     def get(self, run: str) -> Run:
-        with self.read() as db:
-            row = db.execute("SELECT id, session, folder, attended, saved FROM runs WHERE id = ?", [run]).fetchone()
-        if row is None:
+        if not (found := self._runs("id = ?", run)):
             raise ResearchError(f"There is no run {run!r}. See `research runs`.")
-        return Run(row[0], row[1], row[2], bool(row[3]), bool(row[4]))
+        return found[0]
+
+    def _runs(self, condition: str, value: str | None) -> list[Run]:
+        query = f"""SELECT id, session, folder, attended, saved, json_extract(event, '$.question'),
+            coalesce(json_extract(event, '$.follows'), (
+                SELECT id FROM runs before WHERE session = r.session AND number < r.number ORDER BY number DESC))
+            FROM runs r JOIN events e ON e.number = (SELECT min(number) FROM events WHERE run = r.id)
+            WHERE {condition} ORDER BY r.number DESC"""
+        with self.read() as db:
+            rows = db.execute(query, [value]).fetchall()
+        return [Run(row[0], row[1], row[2], bool(row[3]), bool(row[4]), row[5], row[6]) for row in rows]
 
     def events(self, run: str) -> list[tuple[Event, float]]:
         with self.read() as db:
@@ -98,14 +100,12 @@ class Journal(Database):
     def state(self, session: str, *, through: str | None = None) -> State:
         """The session as it stood at the end of one run, or of its last. Other branches of it are left out."""
         runs = self.runs(session=session)
-        thread, wanted = [], through if any(run.id == through for run in runs) else None
+        thread = [run for run in runs if run.id == through] or runs[:1]
         for run in runs:
-            if wanted in (None, run.id):
-                thread.append(events := self.events(run.id))
-                wanted = first.follows if isinstance(first := events[0][0], Started) else None
+            thread += [run] if run.id == thread[-1].follows else []
         state = State()
-        for events in reversed(thread):
-            for event, seconds in events:
+        for run in reversed(thread):
+            for event, seconds in self.events(run.id):
                 state.apply(event, seconds)
         return state
 

@@ -65,7 +65,7 @@ class Runner:
             if takeover:
                 self.settings = driving.for_code(self.settings, takeover)
             if assignment.task:
-                self.settings = tasks.for_a_task(self.settings)
+                self.settings = tasks.for_a_task(assignment.task, self.settings)
             self._prepare_library(assignment)
             if not resuming:
                 started = assignment.started(

@@ -27,6 +27,8 @@ def grid_title(columns: Sequence[Column]) -> str:
     return str(labels(language_of(named))["grid"]["title"].format(shorten(named, 120)))
 
 
-def for_a_task(settings: Settings) -> Settings:
+def for_a_task(task: Task, settings: Settings) -> Settings:
     """Code drives, and a language model only reads. A bound that the user has changed is kept."""
-    return settings.with_defaults(**_ROOM).changed(engine="extractive", reader=settings.reader_in_use)
+    return settings.with_defaults(**_ROOM).changed(
+        engine="extractive", reader="local" if task == SCAN else settings.reader_in_use
+    )

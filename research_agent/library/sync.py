@@ -77,7 +77,7 @@ class Sync:
         if batch or gone:
             self.store.apply(batch, gone, self.readers)
         self.store.tidy()
-        result.unchanged = sum(known.is_read for known in self.known.values()) - result.updated - result.removed
+        result.unchanged += sum(known.is_read for known in self.known.values()) - result.updated - result.removed
         result.unread = self.store.unread()
         return result
 
@@ -98,8 +98,9 @@ class Sync:
             result.added += change.parsed is not None
         elif change.parsed is not None:
             result.updated += change.hash != known.hash
-        else:
-            result.removed += not change.same_content
+        elif not change.same_content:
+            result.removed += not change.reason
+            result.unchanged -= bool(change.reason)
 
     def _changes(self, stale: list[FolderEntry], when_idle: Callable[[], bool]) -> Iterator[Change]:
         workers = min(os.cpu_count() or 1, 8)

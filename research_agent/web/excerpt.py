@@ -46,7 +46,8 @@ def blocks(passages: Sequence[Passage], found: LocatedQuote | None = None) -> li
         lead, body = lines[: passage.lead], lines[passage.lead :]
         columns = lead.pop() if passage.columns and lead else Line("")
         caption = lead.pop() if passage.caption and lead else None
-        if passage.page and (last is None or passage.page != last.page):
+        is_apart = last is not None and passage.aside != last.aside  # or struck text would pass for live
+        if is_apart or ((passage.page or passage.aside) and (last is None or passage.page != last.page)):
             shown.append(Block("page", Line(passage.locator)))
         elif passage.sheet and (last is None or passage.sheet != last.sheet):
             shown.append(Block("page", Line(passage.sheet)))

@@ -1,29 +1,43 @@
-"""The rows of the list of reports."""
+"""The rows of the lists of reports and files."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from research_agent.library.corpora import Corpus
+from research_agent.types import Unread
+from research_agent.web.finding import matcher
 from research_agent.web.tasks import Tasks
 from research_agent.workspace import Workspace
 
 Row = dict[str, Any]
 
 
-def run_rows(ws: Workspace, tasks: Tasks, start: int, count: int, corpus: Corpus | None = None) -> list[Row]:
+def run_rows(ws: Workspace, tasks: Tasks, start: int, count: int, corpus: Corpus | None, find: str = "") -> list[Row]:
     """The newest first, led by the questions that are still waiting to start."""
-    runs = ws.runs(start=start, limit=count, corpus=corpus.name if corpus else None)
-    started = {run["run"] for run in runs}
+    runs, matches = {run.id: run for run in ws.all_runs()}, matcher(find)
     waiting = [
-        {
-            "run": run,
-            "question": task.assignment.question,
-            "corpus": task.corpus.name,
-            "created": "",
-            "status": "waiting",
-        }
+        {"run": run, "question": task.assignment.question, "corpus": task.corpus.name, "status": "waiting"}
+        | {"created": "", "by_job": False, "follows": ""}
         for run, task in reversed(list(tasks.questions.items()))
-        if not start and task.is_running and run not in started and corpus in (None, task.corpus)
+        if not (start or find) and task.is_running and run not in runs and corpus in (None, task.corpus)
     ]
-    return [*waiting, *runs]
+    found = [
+        run for run in runs.values() if (not corpus or corpus.folder == Path(run.folder)) and matches(run.question)
+    ]
+    return waiting + [
+        ws.runs(run.id)[0]
+        | {"by_job": not run.attended, "follows": runs[run.follows].question if run.follows in runs else ""}
+        for run in found[start : start + count]
+    ]
+
+
+def by_reason(unread: Iterable[Unread]) -> list[tuple[str, list[str]]]:
+    """The rarest reason first, so that a folder of photographs does not bury the one contract."""
+    sources = defaultdict(list)
+    for file in unread:
+        sources[file.reason].append(file.source)
+    return sorted(sources.items(), key=lambda group: len(group[1]))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import posixpath
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from research_agent.agent.assignment import Assignment, new_run_id
 from research_agent.agent.state import Turn
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line, shorten
@@ -29,6 +30,23 @@ class RunView:
     @property
     def is_live(self) -> bool:
         return self.status in ("waiting", "running", "stopping")
+
+    @property
+    def session(self) -> str:
+        return self.turn.started.session if self.turn else self.id
+
+    @property
+    def again(self) -> Assignment:
+        """The same question, after the same earlier ones."""
+        if self.turn is None:
+            return replace(self.task.assignment if self.task else Assignment(self.question), run=new_run_id())
+        started, follows = self.turn.started, self.earlier[-1].started.run if self.earlier else None
+        session = self.session if follows else None
+        return Assignment(started.question, started.sources, session=session, task=started.task, follows=follows)
+
+    @property
+    def is_grid(self) -> bool:
+        return (task := self.again.task) is not None and task.tool == "fill_grid"
 
     @property
     def report(self) -> Report:

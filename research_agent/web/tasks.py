@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 # More questions at once would only spend each other's time limits.
 _AT_ONCE = 4
-_CLOSING_SECONDS = 10
+_CLOSING_SECONDS, _NEWS_SECONDS = 10, 120
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Task:
     progress: Update | None = None
     ingested: Ingested | None = None
     error: str = ""
+    ended_at: float = 0
     cancel: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
 
@@ -92,7 +93,7 @@ class Tasks:
 
     def sync(self, corpus: Corpus) -> None:
         with self._starting:
-            if corpus.folder in self.syncs and self.syncs[corpus.folder].is_running:
+            if (latest := self.syncs.get(corpus.folder)) and latest.is_running:
                 return
             task = self.syncs[corpus.folder] = Task(corpus)
 
@@ -105,6 +106,14 @@ class Tasks:
             task.ingested = self._ws.ingest(corpus.folder, on_update=on_update)
 
         start(task, ingest)
+
+    def sync_to_show(self, corpus: Corpus) -> Task | None:
+        """One that has ended is shown once, and only while it is news."""
+        task = self.syncs.get(corpus.folder)
+        if task and not task.is_running:
+            self.syncs.pop(corpus.folder, None)
+            return task if time.monotonic() - task.ended_at < _NEWS_SECONDS else None
+        return task
 
     def close(self) -> None:
         """Gives questions a moment to save partial reports. Those that miss it can be resumed."""
@@ -127,6 +136,7 @@ def start(task: Task, work: Callable[[], None]) -> None:
             log.exception("A task of the web page failed: %r", error)
             task.error = f"Unexpected error: {error!r}. Run the same from the command line to see where."
         finally:
+            task.ended_at = time.monotonic()
             task.ended.set()
 
     threading.Thread(target=run, daemon=True).start()

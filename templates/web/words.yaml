@@ -39,6 +39,34 @@ en:
     none: Nothing has been read yet. Sync to read the folder.
     no_match: No file has that in its name or title.
     as_read: The text as it was read, which is what search sees.
+    files: "{:,} files"
+    conflicts: Find contradictions
+  profile:
+    title: Title
+    subject: About
+    status: Standing
+    effective: In force from
+    dated: Dated
+    amends: Amends
+    edition_of: Newest edition
+    statuses: {current: Current, draft: Draft, archived: Archived, amendment: Amendment, future: Not yet in force}
+    note: Worked out from the file and its name, and used when sources disagree. Correct it in research-profiles.yaml.
+  compare:
+    title: Compare two documents
+    old: Before
+    new: After
+    button: Compare
+    with_newest: Compare with the newest edition
+    with_another: Compare with another document
+  reports:
+    find: Find a report by its question
+    every_corpus: Every corpus
+    no_match: No report matches.
+    follows: follow-up to “{}”
+    by_job: Job
+  outdated:
+    notice: "This report may be out of date. What it cites has changed or gone in: {}"
+    tag: source changed
   sync:
     button: Sync now
     looking: Looking for changes…
@@ -68,6 +96,7 @@ en:
     resume: "To finish it from where it stopped, run:"
     again: Ask again
     earlier: Earlier questions
+    later: Follow-ups
     follow_up: Ask a follow-up
     how: Plan, steps and budget
     excel: Download Excel
@@ -155,6 +184,34 @@ ko:
     none: 아직 읽은 파일이 없습니다. 동기화하면 폴더를 읽습니다.
     no_match: 이름이나 제목이 일치하는 파일이 없습니다.
     as_read: 파일에서 읽어 들인 텍스트이며, 검색은 이 내용을 대상으로 합니다.
+    files: 파일 {:,}개
+    conflicts: 어긋나는 내용 찾기
+  profile:
+    title: 제목
+    subject: 대상
+    status: 효력
+    effective: 시행일
+    dated: 작성일
+    amends: 변경 대상
+    edition_of: 최신판
+    statuses: {current: 현행, draft: 초안, archived: 보관본, amendment: 변경 합의, future: 시행 전}
+    note: 파일의 내용과 이름에서 추정한 정보이며, 출처끼리 어긋날 때 판단에 쓰입니다. research-profiles.yaml에서 고칠 수 있습니다.
+  compare:
+    title: 두 문서 비교
+    old: 변경 전
+    new: 변경 후
+    button: 비교하기
+    with_newest: 최신판과 비교
+    with_another: 다른 문서와 비교
+  reports:
+    find: 질문으로 보고서 찾기
+    every_corpus: 모든 자료
+    no_match: 일치하는 보고서가 없습니다.
+    follows: “{}”의 후속 질문
+    by_job: 작업
+  outdated:
+    notice: "이 보고서는 최신이 아닐 수 있습니다. 인용한 내용이 바뀌었거나 없어진 파일: {}"
+    tag: 원문 변경됨
   sync:
     button: 지금 동기화
     looking: 변경 사항을 확인하는 중…
@@ -184,6 +241,7 @@ ko:
     resume: "중단된 지점부터 이어서 진행하려면 다음 명령을 실행하세요:"
     again: 다시 질문하기
     earlier: 이전 질문
+    later: 후속 질문
     follow_up: 이어서 질문하기
     how: 계획, 진행 단계, 사용량
     excel: Excel 내려받기

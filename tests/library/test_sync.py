@@ -102,6 +102,7 @@ def test_a_file_that_becomes_unreadable_is_listed_and_not_quoted(ws, folder):
     (docs / "refunds.docx").write_bytes(b"PK\x03\x04 broken")
     result = ws.ingest(docs)
     assert [unread.source for unread in result.unread] == ["refunds.docx"]
+    assert counts(result) == (0, 0, 0, 1)
     assert [passage.source for passage in ws.search("refund")] == ["leave.md"]
 
 

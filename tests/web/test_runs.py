@@ -95,7 +95,7 @@ def test_bad_input_and_failures_are_explained(serve, folder):
     def alert(response):
         return response.status_code, text(response.text, "//main//*[@role='alert']")
 
-    assert alert(site.post("/runs", data={"question": " "})) == (400, "The question is empty. Type one and ask again.")
+    assert site.post("/runs", data={"question": " "}).headers["location"] == "/"
     assert alert(site.get("/?corpus=nope"))[1].startswith("There is no corpus named 'nope'. Choose from: docs")
     assert alert(site.get("/runs/nope")) == (404, "There is no run 'nope'. See `research runs`.")
     assert alert(site.get("/runs?start=x")) == (400, "There is nothing at this address.")
@@ -141,3 +141,34 @@ def test_both_languages_have_the_same_words():
     for name in (*BUILT_IN.glob("web/*words.yaml"), "export/labels.yaml"):
         words = yaml.safe_load((BUILT_IN / name).read_bytes())
         assert keys(words["en"]) == keys(words["ko"])
+
+
+def test_two_requests_for_one_question_make_one_run(serve, folder):
+    site = serve(folder({"policy.md": POLICY}))
+    with FileLock(site.ws.library("docs").corpus.directory / "sync.lock"):
+        first, second = (site.ask("What is the refund period?") for _ in range(2))
+    assert first == second
+    site.settled(first)
+    after = first.rpartition("/")[2]
+    follow_ups = [site.ask(f"What is the refund period {when}?", after=after) for when in ("today", "now")]
+    assert all("30 days" in text(site.settled(run), "//*[@class='answer']") for run in follow_ups)
+
+
+def test_editions_are_compared_side_by_side_and_their_conflict_is_found(serve, folder):
+    site = serve(folder({"archive/policy.md": POLICY.replace("30", "60"), "policy.md": POLICY}))
+    document = site.get("/document?source=archive/policy.md").text
+    assert "Standing Archived" in text(document, "//dl/*")
+    page = site.get("/compare?corpus=docs&old=archive/policy.md&new=policy.md").text
+    assert text(page, "//*[@class='side']") == "The refund period is 60 days. The refund period is 30 days."
+    assert (text(page, "//del"), text(page, "//ins")) == ("60", "30")
+    report = site.settled(site.post("/conflicts", data={"corpus": "docs"}).headers["location"])
+    assert text(report, "//*[@class='value']/strong") == "30 days 60 days"
+
+
+def test_files_that_were_not_read_are_grouped_after_those_that_were(serve, folder):
+    site = serve(folder({"policy.md": POLICY, "empty.txt": "", **{f"shots/{n}.raw": "x" for n in range(9)}}))
+    page = site.get("/documents").text
+    assert page.index('id="files"') < page.index('id="unread"')
+    assert text(page, "//*[@id='unread']/li/span | //*[@id='unread']//summary").startswith(
+        "empty.txthas no text 9 files"
+    )

@@ -1,5 +1,6 @@
 """Asking, watching a run, and its report."""
 
+from dataclasses import replace
 from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
@@ -7,12 +8,14 @@ from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
 from research_agent.agent.assignment import Assignment
-from research_agent.errors import ResearchError, UsageError
+from research_agent.errors import ResearchError
+from research_agent.library.corpora import Corpus
 from research_agent.report.export import MEDIA_TYPES, exported
 from research_agent.report.view import References
 from research_agent.web.listings import run_rows
+from research_agent.web.outdated import outdated
 from research_agent.web.runs import RunView
-from research_agent.web.site import Site, Start, Text
+from research_agent.web.site import Site, Start, Text, Texts
 from research_agent.web.source import Source, open_source
 
 _RUNS_A_PAGE = 50
@@ -28,32 +31,51 @@ def add(app: FastAPI, site: Site) -> None:
         citation = References(run.report).citations[number - 1]
         return open_source(ws.library(corpus.name) if corpus else None, citation, references[number - 1])
 
-    @app.post("/runs")
-    def ask(question: Text = "", corpus: Text = "", sources: Text = "", after: Text = "") -> Response:
-        if not question.strip():
-            raise UsageError("The question is empty. Type one and ask again.")
-        earlier = ws.conversation(after)[-1].started if after else None
-        chosen = site.corpus_of(site.run(after)) if after else ws.library(corpus or None).corpus
-        if chosen is None:
+    def begin(corpus: Corpus | None, assignment: Assignment) -> Response:
+        if corpus is None:
             raise ResearchError("This report's corpus was removed. Run `research ingest FOLDER` to add it again.")
-        patterns = earlier.sources if earlier else [line.strip() for line in sources.splitlines() if line.strip()]
-        session = earlier.session if earlier else None
-        run = tasks.ask(chosen, Assignment(question, patterns or None, session=session, follows=after or None))
-        return RedirectResponse(f"/runs/{run}", 303)
+        return RedirectResponse(f"/runs/{tasks.ask(corpus, assignment)}", 303)
+
+    @app.post("/runs")
+    def ask(question: Text = "", corpus: Text = "", sources: Texts = None, after: Text = "") -> Response:
+        if not question.strip():
+            return RedirectResponse(f"/runs/{site.run(after).id}" if after else "/", 303)
+        assignment = Assignment(question, list(filter(None, sources or [])) or None)
+        if not after:
+            return begin(ws.library(corpus or None).corpus, assignment)
+        earlier = site.run(after)
+        return begin(site.corpus_of(earlier), replace(assignment, session=earlier.session, follows=earlier.id))
+
+    @app.post("/runs/{run}/again")
+    def ask_again(run: str) -> Response:
+        view = site.run(run)
+        return begin(site.corpus_of(view), view.again)
 
     @app.get("/runs")
-    def runs(request: Request, start: Start = 0) -> Response:
-        rows = run_rows(ws, tasks, start, _RUNS_A_PAGE + 1)
-        return pages.render(request, "runs", runs=rows, start=start, size=_RUNS_A_PAGE)
+    def runs(request: Request, start: Start = 0, find: str = "", corpus: str = "") -> Response:
+        within = ws.library(corpus).corpus if corpus else None
+        rows = run_rows(ws, tasks, start, _RUNS_A_PAGE + 1, within, find)
+        return pages.render(request, "runs", runs=rows, start=start, size=_RUNS_A_PAGE, find=find, within_corpus=corpus)
 
     @app.get("/runs/{run}")
-    def run_page(request: Request, run: str, ref: int | None = None) -> Response:
+    def run_page(request: Request, run: str, ref: int | None = None, report: bool = False) -> Response:
         view = site.run(run)
         corpus = site.corpus_of(view)
+        if view.is_grid and not report and ref is None and view.status not in ("failed", "interrupted"):
+            return RedirectResponse(f"/grids/{view.id}", 303)
         if view.status != "saved":
             return pages.render(request, "running", corpus, run=view)
-        source = None if ref is None else source_of(view, ref)
-        return pages.render(request, "report", corpus, run=view, report=site.shown(view), source=source)
+        return pages.render(
+            request,
+            "report",
+            corpus,
+            run=view,
+            report=site.shown(view),
+            source=None if ref is None else source_of(view, ref),
+            outdated=outdated(view.report, ws.library(corpus.name) if corpus else None),
+            later=[each for each in reversed(ws.all_runs(view.session)) if each.follows == view.id],
+            has_corpus=corpus is not None,
+        )
 
     @app.get("/runs/{run}/progress")
     def progress(request: Request, run: str) -> Response:
