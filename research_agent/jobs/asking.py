@@ -28,11 +28,17 @@ log = logging.getLogger(__name__)
 _PROGRESS_EVERY = 10
 
 
+class StoppedError(ResearchError):
+    """The process is ending. The job is left as a kill would leave it: interrupted, not failed."""
+
+
 class Asker:
     """`spent` is how much of the cap has been used."""
 
-    def __init__(self, ws: Workspace, ledger: Ledger, file: JobFile, spent: Callable[[], float]) -> None:
-        self._ws, self._ledger, self._file = ws, ledger, file
+    def __init__(
+        self, ws: Workspace, ledger: Ledger, file: JobFile, spent: Callable[[], float], stop: threading.Event
+    ) -> None:
+        self._ws, self._ledger, self._file, self._stop = ws, ledger, file, stop
         self._cap = CostCap(spent)
         self._threads = ThreadPoolExecutor(file.concurrency, "question")
         self._noting = threading.Lock()
@@ -40,12 +46,17 @@ class Asker:
     def close(self) -> None:
         self._threads.shutdown()
 
+    def check_stop(self, *_: object) -> None:
+        if self._stop.is_set():
+            raise StoppedError("The job was stopped. Run it again to go on from here.")
+
     def answers(self, job: Job, library: Library, attempt: Attempt) -> list[Report]:
         """Each question's report. The first failure is raised once the questions under way have ended."""
         failures: list[Exception] = []
 
         def answer(number: int, question: str) -> Report | None:
             try:
+                self.check_stop()
                 if not failures:
                     if number % _PROGRESS_EVERY == 0:
                         log.info("%s: question %d of %d", job.name, number, len(job.questions))
@@ -69,17 +80,19 @@ class Asker:
                 raise CapReachedError(limit)
         else:
             report = self._run(job, library, attempt, question, job.settings)
-        if report.error:
+        if report.error or report.stop_reason == "stopped":
             self._discard(job, attempt, question)
+            self.check_stop()
+            cause = report.error or "A question was stopped. Run the job again."
             is_provider = report.stop_reason == "provider_error"
-            raise ProviderError(report.error, "passing") if is_provider else ResearchError(report.error)
+            raise ProviderError(cause, "passing") if is_provider else ResearchError(cause)
         return report
 
     def _run(self, job: Job, library: Library, attempt: Attempt, question: str, settings: Settings) -> Report:
         # Only a finished job writes to its own folder, so that one that fails or is taken over leaves nothing there.
         run, out = attempt.run_id(job, question), self._ledger.storage.folder / "answers" / attempt.id
         assignment = Assignment(question, job.sources, out, job.template, run=run, attended=False, task=job.task)
-        report = self._ws.carry_out(assignment, library, settings)
+        report = self._ws.carry_out(assignment, library, settings, cancel=self._stop)
         if settings.uses_llm:
             self._ledger.add_spending(job.file, attempt.id, run, report.usage.cost_usd)
         return report

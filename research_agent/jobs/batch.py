@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,13 +17,15 @@ if TYPE_CHECKING:
     from research_agent.workspace import Workspace
 
 
-def run_batch(ws: Workspace, file: JobFile, names: Sequence[str] | None = None) -> Iterator[Result]:
+def run_batch(
+    ws: Workspace, file: JobFile, names: Sequence[str] | None = None, stop: threading.Event | None = None
+) -> Iterator[Result]:
     """Results in the file's order, each as soon as it is known."""
     jobs, began = file.chosen(names), time.time()
     with (
         Ledger(ws.home) as ledger,
-        closing(Executor(ws, ledger, file, lambda: ledger.spent_since(file.id, began))) as executor,
+        closing(Executor(ws, ledger, file, lambda: ledger.spent_since(file.id, began), stop)) as executor,
         ThreadPoolExecutor(file.concurrency, "job") as threads,
     ):
-        ledger.register(file.id, file.schedules)
+        ledger.register(file.id, file.schedules, file.origin)
         yield from threads.map(executor.run, jobs)

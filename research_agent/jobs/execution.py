@@ -7,15 +7,16 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from research_agent.compare.editions import Clause
 from research_agent.compare.renames import Texts
 from research_agent.errors import ResearchError, UsageError
 from research_agent.jobs import pages, webhook
-from research_agent.jobs.asking import Asker
+from research_agent.jobs.asking import Asker, StoppedError
 from research_agent.jobs.attempt import Attempt
 from research_agent.jobs.changes import Baseline, Changes
 from research_agent.jobs.clock import local_time
@@ -27,6 +28,7 @@ from research_agent.jobs.snapshot import Snapshot, read_clauses
 from research_agent.language.text import printable
 from research_agent.library.library import Library
 from research_agent.llm import ProviderError
+from research_agent.report.view import Json
 
 if TYPE_CHECKING:
     from research_agent.workspace import Workspace
@@ -58,9 +60,16 @@ class Result:
 class Executor:
     """Runs the jobs of one file, from any number of threads. `spent` is how much of its cost cap has been used."""
 
-    def __init__(self, ws: Workspace, ledger: Ledger, file: JobFile, spent: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        ws: Workspace,
+        ledger: Ledger,
+        file: JobFile,
+        spent: Callable[[], float],
+        stop: threading.Event | None = None,
+    ) -> None:
         self.file, self._ws, self._ledger = file, ws, ledger
-        self._asker = Asker(ws, ledger, file, spent)
+        self._asker = Asker(ws, ledger, file, spent, stop or threading.Event())
         # The library would make jobs on one folder take turns too, but tell the user of each wait.
         self._ingesting = {job.docs: threading.Lock() for job in file.jobs.values()}
 
@@ -75,6 +84,8 @@ class Executor:
             self._ledger.update(job.key, status="running", last_run=time.time(), error=None, cost_usd=None)
             try:
                 result = self._run(job)
+            except StoppedError:
+                raise
             except Exception as error:
                 result = self._failed(job, error, may_retry)
             self._send_notices(job)
@@ -93,7 +104,7 @@ class Executor:
         pages.check_writable(job)
         library = self._ws.library(docs=job.docs)
         with self._ingesting[job.docs]:
-            library.ingest()
+            library.ingest(self._asker.check_stop)
         stored = self._ledger.baseline(job.key)
         baseline = Baseline.from_json(stored) if stored else None
         snapshot = self._snapshot(job, library)
@@ -103,11 +114,14 @@ class Executor:
         changes = Changes.before_asking(baseline, job.definition, snapshot, self._texts())
         if changes.matter or job.always or not last.is_file():
             return self._report(job, library, snapshot, (baseline, changes))
-        # The baseline stays, so that the next report tells of any renames.
+        # The baseline stays, so that the next report tells of any renames. Only its text follows upgraded readers.
+        if (reread := baseline.snapshot.as_read_in(snapshot)) != baseline.snapshot:
+            self._ledger.update(job.key, baseline=asdict(replace(baseline, snapshot=reread)))
         pages.restore_latest(last)
-        summary = pages.summary(changes.to_json(), pages.wording([job]))
+        tally = pages.tally(changes.to_json())
+        summary = pages.summary(tally, pages.wording([job]))
         result = Result(job.name, "unchanged", str(last), summary=summary, unread=_unread(snapshot))
-        return self._record(job, result, attempt=None)
+        return self._record(job, result, tally, attempt=None)
 
     def _snapshot(self, job: Job, library: Library) -> Snapshot:
         library.require(job.sources or [])
@@ -129,17 +143,16 @@ class Executor:
         self._ledger.update(job.key, attempt=attempt.to_json())
         reports = self._asker.answers(job, library, attempt)
         evidence = {report.question: evidence_of(report) for report in reports}
-        result, shown = (
-            Result(job.name, "new", cost_usd=self._ledger.cost_of(attempt.id), unread=_unread(snapshot)),
-            None,
-        )
+        result = Result(job.name, "new", cost_usd=self._ledger.cost_of(attempt.id), unread=_unread(snapshot))
+        shown = tally = None
         if earlier:
             baseline, changes = earlier
             comparison = Comparison(baseline.snapshot, snapshot, changes.files, self._texts(), job.always)
             changes.add_findings(comparison, baseline.evidence, evidence)
             shown = changes.to_json()
             result.status = "changed" if changes.matter else "unchanged"
-            result.summary = pages.summary(shown, pages.wording([job]))
+            tally = pages.tally(shown)
+            result.summary = pages.summary(tally, pages.wording([job]))
         if partial := sum(report.status == "partial" for report in reports):
             note = pages.wording([job])["partial"].format(partial, len(reports))
             result.summary = ", ".join(filter(None, [result.summary, note]))
@@ -148,9 +161,8 @@ class Executor:
         self._ledger.update(job.key, attempt=attempt.to_json())
         path = pages.write_report(job, attempt.report, created, reports, shown)
         result.report = str(path)
-        self._record(
-            job, result, attempt=None, baseline=asdict(Baseline(created, path.name, job.definition, snapshot, evidence))
-        )
+        baseline = Baseline(created, path.name, job.definition, snapshot, evidence)
+        self._record(job, result, tally, attempt=None, baseline=asdict(baseline))
         self._ledger.drop_texts(job.key, but=snapshot.digests)
         return result
 
@@ -163,6 +175,7 @@ class Executor:
             wait = job.retry_seconds * _BACK_OFF**entry.retried
             retry = {"extra_run": time.time() + wait, "retried": entry.retried + 1}
             self._ledger.update(job.key, status="retrying", error=result.error, cost_usd=cost, **retry)
+            self._add_history(job, result)
             result.summary = f"retry {entry.retried + 1} of {job.retries} in {wait:g} s"
             return result
         return self._record(job, result)
@@ -176,7 +189,7 @@ class Executor:
             log.error("%s", line)
         return f"Internal error ({type(error).__name__}). Please report it, with the traceback in the log."
 
-    def _record(self, job: Job, result: Result, **more: Any) -> Result:
+    def _record(self, job: Job, result: Result, tally: Json | None = None, **more: Any) -> Result:
         """One write, so that a change is never remembered as told before its notice is stored."""
         values: dict[str, Any] = {
             "status": result.status,
@@ -191,7 +204,13 @@ class Executor:
             notice = webhook.notice(job.name, result.status, label, result.error or result.summary, result.report)
             more["unsent"] = [*self._ledger.entry(job.key).unsent, notice][-_MOST_UNSENT:]
         self._ledger.update(job.key, **values, **more)
+        self._add_history(job, result, tally, wrote_report="baseline" in more)
         return result
+
+    def _add_history(self, job: Job, result: Result, tally: Json | None = None, *, wrote_report: bool = False) -> None:
+        outcome = {"status": result.status, "error": result.error, "cost_usd": result.cost_usd, "tally": tally}
+        report = Path(result.report).stem if result.report and wrote_report else None
+        self._ledger.add_history(job.key, outcome | {"report": report, "unread": len(result.unread)})
 
     def _send_notices(self, job: Job) -> None:
         unsent = self._ledger.entry(job.key).unsent

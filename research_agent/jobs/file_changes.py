@@ -27,6 +27,7 @@ class FileChange:
 
 def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]:
     """`new` must remember the files of `old` that it could not read."""
+    old = old.as_read_in(new)
     gone = {source: old.files[source].digest for source in sorted(set(old.files) - set(new.files))}
     come = {source: new.files[source].digest for source in sorted(set(new.files) - set(old.files))}
     renamed = dict(renames(gone, come, texts))
@@ -38,7 +39,7 @@ def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]
             changes.append(FileChange("readable" if old.hides(source) else "added", source))
             continue
         standing = version.standing if version.standing != before.standing else None
-        if not version.says_the_same(before):
+        if version.digest != before.digest:
             changed = edits(texts(before.digest), texts(version.digest))
             changes.append(FileChange("edited", source, was, changed, standing))
         elif was or standing:
@@ -46,7 +47,7 @@ def file_changes(old: Snapshot, new: Snapshot, texts: Texts) -> list[FileChange]
         elif old.hides(source) and not new.hides(source):
             changes.append(FileChange("readable", source))
     for source, reason in new.unread.items():
-        if renamed.get(source, source) not in old.unread:
+        if not old.hides(renamed.get(source, source)):
             changes.append(FileChange("unreadable", source, reason=reason))
     for source in set(old.unread) - set(old.files):
         if (

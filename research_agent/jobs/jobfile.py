@@ -107,6 +107,7 @@ class Job:
 @dataclass(frozen=True, kw_only=True)
 class JobFile:
     id: str
+    origin: dict[str, str]  # the paths that `load` was given
     jobs: dict[str, Job]
     out: Path
     concurrency: int
@@ -146,8 +147,10 @@ def load(path: Path, ws: Workspace, *, docs: Path | None = None, out: Path | Non
                 if other.out == job.out:
                     raise _mistake("out", f"the job {other.name!r} writes there too", "Give each its own folder")
             jobs[job.name] = job
+    paths = {"path": path, "docs": docs, "out": out}
     return JobFile(
         id=given.id or str(path),
+        origin={name: str(each.expanduser().resolve()) for name, each in paths.items() if each},
         jobs=jobs,
         out=root,
         concurrency=given.concurrency,

@@ -16,7 +16,8 @@ from research_agent.errors import ResearchError
 from research_agent.jobs.clock import local_time, next_tick
 from research_agent.jobs.storage import Storage
 
-# Covers the tables and the JSON in them. Raise it with any change, and convert the older formats in `_prepare`.
+# Covers the tables and the JSON in them. Raise it with any change but a new table, which an older release
+# leaves alone, and convert the older formats in `_prepare`.
 FORMAT = 1
 
 _SPENDING_KEPT_SECONDS = 31 * 86_400
@@ -66,6 +67,22 @@ _spending = sa.Table(
     sa.Column("moment", sa.Double, nullable=False),
     sa.Column("usd", sa.Double),  # none where the price is unknown
 )
+_history = sa.Table(
+    "research_history",
+    _tables,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("file", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("moment", sa.Double, nullable=False),
+    sa.Column("times", sa.Integer, nullable=False, default=1),
+    sa.Column("outcome", sa.JSON, nullable=False),
+)
+_origins = sa.Table(
+    "research_origins",
+    _tables,
+    sa.Column("file", sa.Text, primary_key=True),
+    sa.Column("origin", sa.JSON, nullable=False),
+)
 
 Key = tuple[str, str]  # the job file's id, and the job's name
 
@@ -111,9 +128,13 @@ class Ledger:
     def __exit__(self, *_: object) -> None:
         self.storage.close()
 
-    def register(self, file: str, schedules: Mapping[str, tuple[str | None, str | None]]) -> None:
+    def register(
+        self, file: str, schedules: Mapping[str, tuple[str | None, str | None]], origin: dict[str, str] | None = None
+    ) -> None:
         """Takes note of a file's jobs, each with its cron and time zone. One that has left may come back as it was."""
         with self.storage.holding("register", file), self.storage.transaction() as db:
+            db.execute(_origins.delete().where(_origins.c.file == file))
+            db.execute(_origins.insert().values(file=file, origin=origin))
             rows = db.execute(_ENTRIES.where(_jobs.c.file == file))
             known = {row.name: (row.schedule, row.timezone) for row in rows}
             left = {"position": None, "schedule": None, "next_run": None, "extra_run": None}
@@ -127,10 +148,19 @@ class Ledger:
                     values |= {"schedule": cron, "timezone": zone, "next_run": tick}
                 db.execute(_jobs.update().where(_is(_jobs, (file, name))).values(values))
 
+    def origin(self, file: str) -> dict[str, str]:
+        """The paths that the file was last loaded with. The first release kept only its id, which is often its path."""
+        with self.storage.transaction() as db:
+            return db.scalar(sa.select(_origins.c.origin).where(_origins.c.file == file)) or {"path": file}
+
+    def has_worker(self, file: str) -> bool:
+        return self.storage.is_held("serving", file)
+
     def forget(self, file: str) -> int:
         """Drops all that is kept about a file's jobs, and says how many there were."""
         with self.storage.holding("texts"), self.storage.transaction() as db:
-            db.execute(_uses.delete().where(_uses.c.file == file))
+            for table in (_uses, _history, _origins):
+                db.execute(table.delete().where(table.c.file == file))
             db.execute(_texts.delete().where(~sa.exists().where(_uses.c.digest == _texts.c.digest)))
             return db.execute(_jobs.delete().where(_jobs.c.file == file)).rowcount
 
@@ -181,6 +211,20 @@ class Ledger:
             if entry.extra_run:
                 db.execute(job.where(_jobs.c.extra_run == entry.extra_run).values(extra_run=None))
 
+    def add_history(self, key: Key, outcome: dict[str, Any]) -> None:
+        """Runs in a row with one outcome share an entry, or a frequent job would bury its reports."""
+        with self.storage.transaction() as db:
+            last = db.execute(_newest_first(key).limit(1)).first()
+            if last and last.outcome == outcome:
+                again = _history.update().where(_history.c.id == last.id)
+                db.execute(again.values(moment=time.time(), times=last.times + 1))
+            else:
+                db.execute(_history.insert().values(file=key[0], name=key[1], moment=time.time(), outcome=outcome))
+
+    def history(self, key: Key) -> list[dict[str, Any]]:
+        with self.storage.transaction() as db:
+            return [row.outcome | {"moment": row.moment, "times": row.times} for row in db.execute(_newest_first(key))]
+
     def baseline(self, key: Key) -> Any:
         with self.storage.transaction() as db:
             return _unpack(db.scalar(sa.select(_jobs.c.baseline).where(_is(_jobs, key))))
@@ -230,18 +274,22 @@ class Ledger:
     def _prepare(self) -> None:
         with self.storage.holding("format"), self.storage.transaction() as db:
             found = db.scalar(sa.select(_format.c.format)) if sa.inspect(db).has_table(_format.name) else None
-            if found is None:
-                _tables.create_all(db)
-                db.execute(_format.insert().values(format=FORMAT))
-            elif found > FORMAT:
+            if found and found > FORMAT:
                 raise ResearchError(
                     f"Cannot use {self.storage.name}: it has format {found}, from a newer research-agent, and this "
                     f"one reads up to format {FORMAT}. Upgrade research-agent."
                 )
+            _tables.create_all(db)
+            if found is None:
+                db.execute(_format.insert().values(format=FORMAT))
 
 
 def _is(table: sa.Table, key: Key) -> sa.ColumnElement[bool]:
     return sa.and_(table.c.file == key[0], table.c.name == key[1])
+
+
+def _newest_first(key: Key) -> sa.Select[Any]:
+    return _history.select().where(_is(_history, key)).order_by(_history.c.id.desc())
 
 
 def _pack(value: Any) -> bytes:

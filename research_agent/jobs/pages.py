@@ -33,15 +33,20 @@ def wording(jobs: Sequence[Job]) -> Json:
     return labels(language_of(" ".join(question for job in jobs for question in job.questions)), "jobs/labels.yaml")
 
 
-def summary(changes: Json, t: Json) -> str:
-    """The changes in one line."""
+def tally(changes: Json) -> Json:
+    """The changes without the documents' text, in no language."""
     questions = changes["questions"]
     counts = Counter(f"finding_{finding['kind']}" for question in questions for finding in question["findings"])
     counts += Counter(conflict=sum(len(question["conflicts"]) for question in questions))
     counts += Counter(cell=sum(len(question.get("cells", ())) for question in questions))
     counts += Counter(f"file_{change['kind']}" for change in changes["files"])
-    parts = [t["counts"][kind][number > 1].format(number) for kind, number in counts.items()]
-    return ", ".join([*parts, *([t["job_edited"].format(", ".join(changes["job"]))] if changes["job"] else [])])
+    return {"counts": dict(counts), "job": changes["job"]}
+
+
+def summary(tallied: Json, t: Json) -> str:
+    """The changes in one line."""
+    parts = [t["counts"][kind][number > 1].format(number) for kind, number in tallied["counts"].items()]
+    return ", ".join([*parts, *([t["job_edited"].format(", ".join(tallied["job"]))] if tallied["job"] else [])])
 
 
 def check_writable(job: Job) -> None:
@@ -75,7 +80,7 @@ def write_report(job: Job, name: str, created: str, reports: Sequence[Report], c
         name=job.name,
         created=created,
         changes=changes,
-        summary=changes and summary(changes, t),
+        summary=changes and summary(tally(changes), t),
         answers=answers,
     )
     sandbox.replace(path.name, page)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from research_agent.compare.editions import Clause, clauses
@@ -17,10 +17,6 @@ class Version:
     hash: str
     digest: str
     standing: str  # a move to archive/, or an effective date that has come, changes which source leads
-
-    def says_the_same(self, other: Version) -> bool:
-        # The same bytes may give other text after an upgrade of the readers.
-        return self.digest == other.digest or self.hash == other.hash
 
 
 @dataclass(frozen=True)
@@ -44,9 +40,19 @@ class Snapshot:
         return {version.digest: source for source, version in self.files.items()}
 
     def hides(self, source: str) -> bool:
-        """Whether this file may still be there although it was not read."""
-        folders = (source[: end + 1] for end, letter in enumerate(source) if letter == "/")
-        return any(name in self.unread for name in (source, *folders))
+        """Whether this file may still be there although it, its folder or its archive was not read."""
+        above = (source[:end] for end, letter in enumerate(source) if letter == "/")
+        return source in self.unread or any(name in self.unread or f"{name}/" in self.unread for name in above)
+
+    def as_read_in(self, later: Snapshot) -> Snapshot:
+        """An upgraded reader may find other text in the same bytes, and that is no edit."""
+        by_hash = {version.hash: version for version in later.files.values()}
+
+        def reread(source: str, version: Version) -> Version:
+            now = later.files.get(source) or by_hash.get(version.hash, version)
+            return replace(version, digest=now.digest) if now.hash == version.hash else version
+
+        return Snapshot({source: reread(source, version) for source, version in self.files.items()}, self.unread)
 
     def remembering(self, earlier: Snapshot) -> Snapshot:
         """A file that cannot be read keeps its last version, to be compared with once it can."""

@@ -48,6 +48,7 @@ class Worker:
         self._queue = f"jobs-{_digest(self._file.id)}"
         self._id = f"{socket.gethostname()}-{_digest(str(ws.home), self._file.id)}"
         self._presence = self._storage.lock("worker", self._id)
+        self._serving = self._storage.lock("serving", self._file.id)  # held by any one of the file's workers
         self._reloading = threading.Lock()
         self._absent_since: dict[str, float] = {}
         self._tidied = 0.0
@@ -59,12 +60,13 @@ class Worker:
         with ExitStack() as stack:
             stack.enter_context(self._ledger)
             stack.callback(self._presence.release)
+            stack.callback(self._serving.release)
             # Another worker may be holding the lock for an instant, to see whether we are alive.
             if not any(self._presence.take() or stop.wait(0.2) for _ in range(5)):
                 raise ResearchError(
                     f"A worker for {self._path.name} is already running with this RESEARCH_HOME. Stop it first."
                 )
-            self._ledger.register(self._file.id, self._file.schedules)
+            self._ledger.register(self._file.id, self._file.schedules, self._file.origin)
             stack.enter_context(self._launched())
             for job in self._file.jobs.values() if now else ():
                 self._ledger.update(job.key, extra_run=time.time())
@@ -81,6 +83,7 @@ class Worker:
     def _tick(self) -> None:
         with self._storage.explained():
             self._presence.take()
+            self._serving.take()
             self._reload()
             self._enqueue_due()
             self._take_over()
@@ -152,7 +155,7 @@ class Worker:
             except ResearchError as error:
                 log.warning("%s Until then the jobs run as they were.", error)
             else:
-                self._ledger.register(file.id, file.schedules)
+                self._ledger.register(file.id, file.schedules, file.origin)
                 # Jobs under way keep the old executor, whose threads end with it.
                 self._file, self._executor = file, self._executor_for(file)
                 self._register_queue()
