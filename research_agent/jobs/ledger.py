@@ -221,9 +221,10 @@ class Ledger:
             else:
                 db.execute(_history.insert().values(file=key[0], name=key[1], moment=time.time(), outcome=outcome))
 
-    def history(self, key: Key) -> list[dict[str, Any]]:
+    def history(self, key: Key, limit: int | None = None) -> list[dict[str, Any]]:
         with self.storage.transaction() as db:
-            return [row.outcome | {"moment": row.moment, "times": row.times} for row in db.execute(_newest_first(key))]
+            rows = db.execute(_newest_first(key).limit(limit))
+            return [row.outcome | {"moment": row.moment, "times": row.times} for row in rows]
 
     def baseline(self, key: Key) -> Any:
         with self.storage.transaction() as db:
