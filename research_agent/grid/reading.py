@@ -54,12 +54,15 @@ _FOUND = TypeAdapter(Found)
 
 
 class CellReader:
-    """`model` names the language model that `ask` reaches. With none, the local models read."""
+    """`model` names the language model that `ask` reaches. With none, the local models read.
+
+    Keys need no `ask`, so whoever only watches can find the cells that a run has stored.
+    """
 
     def __init__(self, library: Library, settings: Settings, ask: AskModel | None, model: str) -> None:
         self._library, self._settings = library, settings
         self._reader = reader_for(library, settings, ask, for_cells=True)
-        self._uses_llm, (done, total) = bool(ask) and settings.reader_in_use == "llm", library.vector_progress()
+        self._uses_llm, (done, total) = bool(model) and settings.reader_in_use == "llm", library.vector_progress()
         self._identity = [
             _METHOD,
             model if self._uses_llm else WEIGHTS_FILE.read_text() + model,

@@ -40,6 +40,11 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
     return replace(cell, value=chosen) if kind in ("text", "name") and 0 < len(chosen) <= _LONGEST else cell
 
 
+def typed_by_hand(text: str, kind: ValueType) -> GridCell:
+    """A person's own words, with the figure that they sort by."""
+    return cell_of(Found("answered", said=text, value=text), "text" if kind == "name" else kind)
+
+
 def _fits(figure: Figure, kind: ValueType, chosen: str) -> bool:
     match kind:
         case "date":
@@ -59,7 +64,8 @@ def _is_a_window(figure: Figure, said: str) -> bool:
 def _typed(cell: GridCell, figure: Figure) -> GridCell:
     if not figure.dates:
         # In a table a number's scale or sign may be given elsewhere, so it stays text.
-        is_plain = figure.unit not in ("time", "calendar_year") and not (figure.bracketed or cell.citations[0].columns)
+        in_a_table = any(cited.columns for cited in cell.citations[:1])
+        is_plain = figure.unit not in ("time", "calendar_year") and not (figure.bracketed or in_a_table)
         return replace(cell, number=float(figure.value), unit=figure.unit) if is_plain else cell
     if len(figure.dates) == 1:  # 03/04/2025 has two readings
         with suppress(ValueError):  # no day

@@ -5,8 +5,9 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from urllib.parse import urljoin
 
 from research_agent.errors import UsageError
 from research_agent.language.figures.cells import read_amount
@@ -39,11 +40,28 @@ class Sheet:
     widths: list[int] = field(default_factory=list)  # in characters
 
 
-def sheets(report: Report) -> list[Sheet]:
+@dataclass(frozen=True)
+class Marked:
+    """A person's mark on a grid's cell."""
+
+    text: str
+    is_own: bool  # the text is theirs, and not what was read
+    style: str
+    label: str
+    day: str
+
+
+@dataclass(frozen=True)
+class Review:
+    marks: dict[tuple[int, int], Marked]  # by row and column
+    words: Json
+
+
+def sheets(report: Report, review: Review | None = None) -> list[Sheet]:
     data = view(report)
     t, tables = data["t"], [each for each in data["sections"] if each["kind"] == "table" and each["claims"]]
     found = [
-        *(_of_grid(report.grid, report, t) if report.grid else ()),
+        *(_of_grid(report.grid, report, t, review) if report.grid else ()),
         *(_of_table(table, report, t) for table in tables),
         *_of_queries(report, t),
         *([_of_differences(data["differences"], t)] if report.differences else ()),
@@ -51,6 +69,7 @@ def sheets(report: Report) -> list[Sheet]:
     if not found:
         raise UsageError("This report has no grid, table or query result. Export it to html or docx instead.")
     about = [report.question, *([grids.counts(report.grid, t), *t["grid"]["legend"]] if report.grid else [])]
+    about += review.words["legend"] if review and review.marks else []
     about += [*data["gaps"], *(f"{each.source}: {each.reason}" for each in report.unread), *data["notes"]]
     return [*found, Sheet(t["sheets"]["about"], [t["about"]], [[Cell(line)] for line in about], [120])]
 
@@ -72,19 +91,34 @@ def _inert(text: str) -> str:
     return f"'{text}" if is_risky else text
 
 
-def _of_grid(grid: Grid, report: Report, t: Json) -> Iterator[Sheet]:
-    words, states = t["sheets"], t["grid"]["states"]
+def _of_grid(grid: Grid, report: Report, t: Json, review: Review | None) -> Iterator[Sheet]:
+    words, states, marks = t["sheets"], t["grid"]["states"], review.marks if review else {}
 
     def source(citations: list[Citation]) -> Cell:
-        return Cell(citations[0].locator or words["open"], link=link_to(citations[0], report)) if citations else Cell()
+        if not citations:
+            return Cell()
+        link = link_to(citations[0], report)
+        # A reviewed workbook is downloaded, and so does not lie beside its report.
+        link = urljoin(report.path.absolute().as_uri(), link) if review and link else link
+        return Cell(citations[0].locator or words["open"], link=link)
+
+    def pair(cell: GridCell, mark: Marked | None) -> tuple[Cell, Cell]:
+        value, place = _value(cell, states), source(cell.citations)
+        if not (mark and review):
+            return value, place
+        if mark.is_own:  # no quote backs it, so it has neither clause nor source
+            note = f"{mark.label}, {mark.day}. {review.words['as_read']}: {value.text}"
+            return Cell(mark.text, state=mark.style, note=note), Cell(mark.label, state=mark.style)
+        value = replace(value, text=mark.text) if cell.state == "unsure" else value
+        return replace(value, state=mark.style), replace(place, text="; ".join(filter(None, [place.text, mark.label])))
 
     headings = [words["document"], words["subject"], *(name for h in grid.headings for name in (h, words["source"]))]
     rows = [
         [Cell(grids.row_name(row)), Cell(row.subject)]
-        + [each for cell in row.cells for each in (_value(cell, states), source(cell.citations))]
-        for row in grid.rows
+        + [each for at, cell in enumerate(row.cells) for each in pair(cell, marks.get((line, at)))]
+        for line, row in enumerate(grid.rows)
     ]
-    yield Sheet(t["grid"]["heading"], headings, rows, [36, 20, *[36, 11] * len(grid.columns)])
+    yield Sheet(t["grid"]["heading"], headings, rows, [36, 20, *[36, 20 if marks else 11] * len(grid.columns)])
     lines = [
         [
             *(Cell(cited[0].source or "" if cited else row.source), Cell(question)),
@@ -97,17 +131,33 @@ def _of_grid(grid: Grid, report: Report, t: Json) -> Iterator[Sheet]:
     ]
     names = [words[name] for name in ("document", "question", "state", "value", "clause", "source")]
     yield Sheet(words["clauses"], names, lines, [36, 30, 12, 20, 100, 14])
+    if review and marks:
+        lines = [
+            [
+                *map(Cell, (grids.row_name(grid.rows[line]), grid.columns[at], mark.label, mark.day)),
+                *(Cell(mark.text, state=mark.style), Cell(_value(grid.rows[line].cells[at], states).text)),
+            ]
+            for (line, at), mark in marks.items()
+        ]
+        names = [words["document"], words["question"], *(review.words[name] for name in ("mark", "day"))]
+        names += [words["value"], review.words["as_read"]]
+        yield Sheet(review.words["sheet"], names, lines, [36, 30, 30, 14, 40, 40])
+
+
+def sorts_as(cell: GridCell) -> tuple[date | float | None, str]:
+    """Its date or number, if it has one, and the unit."""
+    if cell.date:
+        return date.fromisoformat(cell.date), ""
+    if cell.number is not None and cell.unit in _DAYS:
+        return cell.number * _DAYS[cell.unit], "period"
+    return cell.number, cell.unit
 
 
 def _value(cell: GridCell, states: dict[str, str]) -> Cell:
     note = _note(cell.citations)
     if cell.state != "answered":
         return Cell(": ".join(filter(None, [states[cell.state], grids.shown(cell, 120)])), state=cell.state, note=note)
-    if cell.date:
-        return Cell(cell.date, date.fromisoformat(cell.date), note=note)
-    if cell.number is not None and cell.unit in _DAYS:
-        return Cell(grids.shown(cell), cell.number * _DAYS[cell.unit], "period", note=note)
-    return Cell(grids.shown(cell), cell.number, cell.unit, note=note)
+    return Cell(cell.date or grids.shown(cell), *sorts_as(cell), note=note)
 
 
 def _note(citations: list[Citation]) -> str:

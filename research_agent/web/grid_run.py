@@ -1,0 +1,75 @@
+"""A run's grid: its report's or, until that is saved, the cells that the index holds so far."""
+
+from __future__ import annotations
+
+import json
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+
+from research_agent.agent import tasks
+from research_agent.errors import ResearchError
+from research_agent.grid.columns import Column, columns_of
+from research_agent.grid.filling import Filling, rows_of
+from research_agent.grid.marks import Marks
+from research_agent.grid.reading import CellReader
+from research_agent.grid.review import ReviewedRow, reviewed
+from research_agent.library.corpora import Corpus
+from research_agent.library.library import Library
+from research_agent.report.model import Grid
+from research_agent.web.runs import RunView
+from research_agent.web.site import Site
+
+_KEPT = 3
+
+
+@dataclass(frozen=True)
+class GridRun:
+    run: RunView
+    home: Path
+    library: Library | None  # None if the corpus was removed
+    columns: list[Column]
+    sources: list[str] | None
+    with_amendments: bool
+
+    @property
+    def corpus(self) -> Corpus:
+        if self.library is None:
+            raise ResearchError("This report's corpus was removed. Run `research ingest FOLDER` to add it again.")
+        return self.library.corpus
+
+    def rows(self) -> list[ReviewedRow]:
+        if (grid := self._grid()) is None:
+            return []
+        with closing(Marks(self.home)) as marks:
+            return reviewed(grid, self.columns, marks.of(self.run.folder), self.library.files() if self.library else [])
+
+    def _grid(self) -> Grid | None:
+        library, turn = self.library, self.run.turn
+        if turn and turn.report and turn.report.grid:
+            return turn.report.grid
+        if not (turn and library):
+            return None
+        settings = tasks.for_a_task(library.settings.changed(**turn.started.settings))
+        reader = CellReader(library, settings, None, turn.started.model or "")
+        rows = rows_of(library.files(self.sources), library, with_amendments=self.with_amendments)
+        return Filling(library, reader, rows, self.columns).grid([each.source for each in library.unread(self.sources)])
+
+
+class GridRuns:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._saved: dict[str, RunView] = {}  # a large one is too slow to read from the journal at each click
+
+    def get(self, name: str) -> GridRun:
+        run = self._saved.get(name) or self._site.run(name)
+        asked = run.turn.started if run.turn else run.task and run.task.assignment
+        if not (asked and asked.task and asked.task.tool == "fill_grid"):
+            raise HTTPException(404)
+        if run.status == "saved":
+            self._saved = dict([*self._saved.items()][-_KEPT:]) | {name: run}
+        given, corpus, ws = json.loads(asked.task.arguments), self._site.corpus_of(run), self._site.ws
+        library = ws.library(corpus.name) if corpus else None
+        return GridRun(run, ws.home, library, columns_of(given["columns"]), asked.sources, given["with_amendments"])
