@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from research_agent.messages import in_language
 from research_agent.report import changes, grids, rulings
 from research_agent.report.model import CheckedClaim, CheckedPosition, Part, Report
 from research_agent.templating import labels
@@ -16,8 +17,24 @@ from research_agent.types import Citation
 
 Json = dict[str, Any]
 
+_MESSAGES = ("locator", "reason", "error")
+
+
+def in_its_language(report: Report) -> Report:
+    """A copy to show, never to save: the JSON's locators, reasons and error are English."""
+
+    def worded(value: Any, name: str = "") -> Any:
+        if isinstance(value, list):
+            return [worded(each) for each in value]
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{field: worded(each, field) for field, each in vars(value).items()})
+        return in_language(value, report.language) if name in _MESSAGES else value
+
+    return report if report.language == "en" else worded(report)
+
 
 def view(report: Report) -> Json:
+    report = in_its_language(report)
     references, t = References(report), labels(report.language)
     claims = {claim.id: _claim(claim, references) for claim in report.claims}
     # The claims that code makes of differences are for programs: a reader gets the marked list alone.

@@ -42,5 +42,5 @@ def test_a_readme_needs_no_extension_and_other_files_get_advice(read, refusal):
 def test_our_own_fault_is_not_blamed_on_the_file(refusal, monkeypatch, caplog):
     monkeypatch.setattr("research_agent.library.readers.plain.text_blocks", lambda text: [][1])
     reason = refusal("a.txt", "Sound text.")
-    assert reason.startswith("the reader failed (list index out of range)") and "damaged" not in reason
-    assert "Traceback" in caplog.text
+    assert reason.startswith("the reader failed, but") and "damaged" not in reason
+    assert "Traceback" in caplog.text and "list index out of range" in caplog.text

@@ -153,9 +153,9 @@ def test_only_a_damaged_slide_is_called_damaged(deck, slide, shown, monkeypatch)
     chart_frame(deck.slides.add_slide(deck.slide_layouts[6]), "rId99")
     chart_frame(third := deck.slides.add_slide(deck.slide_layouts[6]), attach(third, "chart", "<chartSpace/>"))
     monkeypatch.setattr("research_agent.library.readers.slides.read_chart", lambda data: 1 / 0)
-    assert [re.split("[;(]", each)[0] for each in shown().problems] == [
+    assert [re.split("[;,]", each)[0] for each in shown().problems] == [
         "slide 2: damaged",
-        "slide 3: the reader failed ",
+        "slide 3: the reader failed",
     ]
 
 

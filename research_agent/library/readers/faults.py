@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import logging
 
-from research_agent.language.text import one_line, shorten
-
 LOG_NAME = "reader-faults.log"
 DAMAGED = "damaged; open the file and save a new copy"
 logger = logging.getLogger(__name__)
@@ -23,10 +21,10 @@ class DamagedError(Exception):
 
 
 def reason_for(error: BaseException, extension: str = "") -> str:
-    """Why a part of a file was not read or, with its `extension`, the whole of it."""
-    cause = shorten(one_line(str(error)) or type(error).__name__, 120)
+    """Why a part of a file was not read or, with its `extension`, the whole of it. A parser's words go to the log."""
     names = {name for kind in type(error).__mro__ for name in (kind.__name__, f"{kind.__module__}.{kind.__name__}")}
     if names & _CORRUPTION:
-        return f"damaged, or not a {extension} file ({cause}); open it and save a new copy" if extension else DAMAGED
+        logger.warning("A file is damaged", exc_info=error)
+        return f"damaged, or not a {extension} file; open it and save a new copy" if extension else DAMAGED
     logger.error("A reader failed", exc_info=error)
-    return f"the reader failed ({cause}), but the file may be sound; save it in another format and report {LOG_NAME}"
+    return f"the reader failed, but the file may be sound; save it in another format and report {LOG_NAME}"

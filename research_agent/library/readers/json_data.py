@@ -6,7 +6,7 @@ import json
 
 from research_agent.errors import UnreadableError
 from research_agent.library.document import Document
-from research_agent.library.readers import limits
+from research_agent.library.readers import faults, limits
 from research_agent.library.readers.decoding import decode
 from research_agent.library.readers.records import record_blocks
 from research_agent.settings import Settings
@@ -19,7 +19,7 @@ def read(data: bytes, settings: Settings) -> Document:
     try:
         return Document(record_blocks(_DECODER.decode(text), settings))
     except json.JSONDecodeError as error:
-        reason = f"not valid JSON at line {error.lineno} ({error.msg.lower()}); correct it"
+        fault = error
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     limits.check_rows(len(lines), settings)
     records, broken = [], []
@@ -30,7 +30,8 @@ def read(data: bytes, settings: Settings) -> Document:
             broken.append(number)
     # Single lines of a broken JSON file may parse too, which does not make it JSON Lines.
     if broken and (len(broken) > len(records) or lines[0][1].strip() in ("[", "{")):
-        raise UnreadableError(reason)
+        faults.logger.warning("Not valid JSON", exc_info=fault)
+        raise UnreadableError(f"not valid JSON at line {fault.lineno}; correct it")
     more = f" and {len(broken) - 1:,} more" if len(broken) > 1 else ""
     problems = [f"line {broken[0]}{more}: not valid JSON; correct it"] if broken else []
     return Document(record_blocks(records, settings), problems=problems)

@@ -8,6 +8,7 @@ from lxml import etree
 
 from research_agent.errors import UnreadableError
 from research_agent.library.document import Document
+from research_agent.library.readers import faults
 from research_agent.library.readers.records import record_blocks
 from research_agent.settings import Settings
 
@@ -19,7 +20,8 @@ def read(data: bytes, settings: Settings) -> Document:
     try:
         root = etree.fromstring(data.lstrip(), _PARSER)
     except etree.XMLSyntaxError as error:
-        raise UnreadableError(f"not valid XML ({error.msg}); correct it") from None
+        faults.logger.warning("Not valid XML", exc_info=error)
+        raise UnreadableError(f"not valid XML at line {error.lineno}; correct it") from None
     if any(name in root.tag for name in _OFFICE):
         raise UnreadableError("an office file in XML form; open it and save it as DOCX or XLSX")
     return Document(record_blocks(_value(root), settings))

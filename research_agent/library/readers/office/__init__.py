@@ -6,7 +6,7 @@ import anydoc
 
 from research_agent.errors import UnreadableError
 from research_agent.library.document import Document, Heading, set_aside
-from research_agent.library.readers import html, limits, mail, pictures
+from research_agent.library.readers import faults, html, limits, mail, pictures
 from research_agent.library.readers.marks import margins_last
 from research_agent.library.readers.office import doc, docx, odf, ppt, rtf
 from research_agent.library.readers.office.convert import Converter
@@ -47,7 +47,8 @@ def _converted(data: bytes, settings: Settings, stand_ins: dict[int, str], besid
     except anydoc.EncryptedError:
         raise UnreadableError(limits.PASSWORD_PROTECTED) from None
     except anydoc.ResourceLimitError as error:
-        raise UnreadableError(f"too large or too deeply nested to read ({error.limit}); split it") from None
+        faults.logger.warning("A parser's limit was reached", exc_info=error)
+        raise UnreadableError("too large or too deeply nested to read; split it") from None
     blocks = margins_last(Converter(source.notes, stand_ins).convert(source.blocks) + besides.blocks)
     images = [asset.data for asset in source.assets if asset.media_type.startswith("image/")]
     pictured = pictures.embedded(images, settings)
