@@ -174,8 +174,8 @@ class Executor:
             # A step that DBOS retried would keep its place on the worker while it waited.
             wait = job.retry_seconds * _BACK_OFF**entry.retried
             retry = {"extra_run": time.time() + wait, "retried": entry.retried + 1}
-            self._ledger.update(job.key, status="retrying", error=result.error, cost_usd=cost, **retry)
             self._add_history(job, result)
+            self._ledger.update(job.key, status="retrying", error=result.error, cost_usd=cost, **retry)
             result.summary = f"retry {entry.retried + 1} of {job.retries} in {wait:g} s"
             return result
         return self._record(job, result)
@@ -203,11 +203,12 @@ class Executor:
             label = pages.wording([job])["statuses"][result.status]
             notice = webhook.notice(job.name, result.status, label, result.error or result.summary, result.report)
             more["unsent"] = [*self._ledger.entry(job.key).unsent, notice][-_MOST_UNSENT:]
-        self._ledger.update(job.key, **values, **more)
         self._add_history(job, result, tally, wrote_report="baseline" in more)
+        self._ledger.update(job.key, **values, **more)
         return result
 
     def _add_history(self, job: Job, result: Result, tally: Json | None = None, *, wrote_report: bool = False) -> None:
+        """It comes before the status, so that whoever sees a run as ended finds it in the history."""
         outcome = {"status": result.status, "error": result.error, "cost_usd": result.cost_usd, "tally": tally}
         report = Path(result.report).stem if result.report and wrote_report else None
         self._ledger.add_history(job.key, outcome | {"report": report, "unread": len(result.unread)})
