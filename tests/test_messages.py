@@ -38,7 +38,7 @@ CALLS = (
     r"|.*(problems|unread)\.append"
 )
 NAMES = r"(.*\.)?(problems|place|locator|reason|error|if_damaged)"
-NOT_PROSE = r"SELECT |text/|.* install \S+esseract|.*\\"
+NOT_PROSE = r"\s*(SELECT|CREATE) |text/|.* install \S+esseract|.*\\"
 # Here reasons also pass between modules, and are known by their shape: the cause, then the next step.
 SHAPES = {"verify": r"[A-Z{].*\. [A-Z{].*", "library": r".*[a-z)}]; [a-z{].*"}
 
