@@ -117,6 +117,10 @@ class Query:
     extremes: tuple[Extreme, ...] = ()  # those of the last column that the result is sure to include
     counts_rows: bool = False  # in its last column
     joined: tuple[FileVersion, ...] = ()  # the files that it read besides the evidence's own
+    written: str = ""  # the query to run again, where putting it on one line has changed it
+    # Themes have no SQL, and may come out otherwise another time, so each one's row numbers are kept.
+    table: str = ""
+    members: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True)

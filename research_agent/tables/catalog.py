@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from pathlib import PurePosixPath
 
 from research_agent.errors import ToolError
@@ -20,8 +20,15 @@ _LISTED, _GLANCED, _HITS = 12, 30, 40
 
 
 class Catalog:
-    def __init__(self, library: Library, files: Sequence[StoredFile], made: Sequence[TypedTable] = ()) -> None:
-        """`made` are the run's own tables, which are in no file."""
+    def __init__(
+        self,
+        library: Library,
+        files: Sequence[StoredFile],
+        made: Sequence[TypedTable] = (),
+        renamed: Mapping[str, str] | None = None,
+    ) -> None:
+        """`made` are the run's own tables, which are in no file. `renamed` has today's names for earlier `files`."""
+        self._renamed = renamed or {}
         self._library, self._files, self.made = library, files, {table.name: table for table in made}
         self.sheets = [file for file in files if is_sheet(file.source)]
         self.is_all_sheets = len(self.sheets) == len(files)
@@ -30,7 +37,7 @@ class Catalog:
     def tables_of(self, file: StoredFile) -> list[TypedTable]:
         """A file's only table is called by its path, and one of several `path#Sheet`, or `path#2`."""
         if file.source not in self._unpacked:
-            document = self._library.document(file.source)
+            document = self._library.document(self._renamed.get(file.source, file.source))
             blocks = [block for block in document.live_blocks if isinstance(block, Table) and block.rows]
             blocks = [block for block in blocks if block.columns or len(block.rows[0]) > 1] or blocks
             seen: Counter[str] = Counter()

@@ -70,8 +70,8 @@ def select(catalog: Catalog, sql: str, *, question: str, max_rows: int, seconds:
 
     tables: dict[str, TypedTable] = {}
     try:
-        with duckdb.connect(config=_CONFIG) as db:
-            tree = _parse(db, sql, catalog)
+        with connect() as db:
+            tree = parse(db, sql, catalog)
             tables = {name: catalog.table(name) for name in syntax.table_names(tree)}
             named = [question, *(name for table in tables.values() for name in table.column_names)]
             given = syntax.figures_in("\n".join(named))
@@ -79,8 +79,8 @@ def select(catalog: Catalog, sql: str, *, question: str, max_rows: int, seconds:
             if not tables:
                 raise ToolError(f"The query reads no table. {catalog.outline()}")
             for name, table in {name.casefold(): table for name, table in tables.items()}.items():
-                _load(db, name, table)
-            with _interrupted_after(db, seconds):
+                load(db, name, table)
+            with interrupted_after(db, seconds):
                 cursor = db.execute(sql)
                 columns = [_heading(column[0], at, given) for at, column in enumerate(cursor.description, 1)]
                 rows = cursor.fetchmany(max_rows + 1)
@@ -90,13 +90,19 @@ def select(catalog: Catalog, sql: str, *, question: str, max_rows: int, seconds:
         message = shorten(one_line(str(error).partition("\n\nLINE")[0]), 240)
         raise ToolError(" ".join([message, *(describe(t, examples=False) for t in tables.values())])) from None
     used = [(t, [column for column in t.columns if syntax.uses_column(tree, column.name)]) for t in tables.values()]
-    cells = [[_cell(value) for value in row] for row in rows[:max_rows]]
+    cells = [[cell_text(value) for value in row] for row in rows[:max_rows]]
     is_cut = len(rows) > max_rows
     extremes = syntax.extremes_included(tree, is_cut=is_cut)
     return Answer(columns, cells, is_cut, used, syntax.literals(tree), extremes, syntax.counts_rows(tree))
 
 
-def _parse(db: DuckDBPyConnection, sql: str, catalog: Catalog) -> syntax.Node:
+def connect() -> DuckDBPyConnection:
+    import duckdb
+
+    return duckdb.connect(config=_CONFIG)
+
+
+def parse(db: DuckDBPyConnection, sql: str, catalog: Catalog) -> syntax.Node:
     parsed = json.loads(db.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
     if parsed["error"] and parsed["error_type"] == "parser":
         raise ToolError(f"{shorten(parsed['error_message'], 120)}. Put names in double quotes. {catalog.outline()}")
@@ -105,7 +111,7 @@ def _parse(db: DuckDBPyConnection, sql: str, catalog: Catalog) -> syntax.Node:
     return dict(parsed["statements"][0])
 
 
-def _load(db: DuckDBPyConnection, name: str, table: TypedTable) -> None:
+def load(db: DuckDBPyConnection, name: str, table: TypedTable) -> None:
     # A column goes in as one JSON text, since binding Python values one by one is a hundred times slower.
     columns = [
         f"""unnest(from_json(?, '["VARCHAR"]'))::{column.sql_type}"""
@@ -122,7 +128,7 @@ def _load(db: DuckDBPyConnection, name: str, table: TypedTable) -> None:
 
 
 @contextmanager
-def _interrupted_after(db: DuckDBPyConnection, seconds: float) -> Iterator[None]:
+def interrupted_after(db: DuckDBPyConnection, seconds: float) -> Iterator[None]:
     timer = threading.Timer(seconds, db.interrupt)
     timer.daemon = True
     timer.start()
@@ -141,7 +147,7 @@ def _heading(name: str, number: int, given: set[Decimal]) -> str:
     return f"column {chr(96 + min(number, 26))}" if syntax.figures_in(words.replace("_", " ")) or not words else words
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, float):
         value = Decimal(f"{value:.4f}" if abs(value) >= 1 else f"{value:.4g}").normalize()
     if isinstance(value, Decimal):
@@ -153,6 +159,8 @@ def _cell(value: object) -> str:
 
 def matching_rows(catalog: Catalog, table: TypedTable, condition: str, seconds: float) -> Sequence[int]:
     """The sheet's numbers of the rows that meet a condition."""
-    sql = f"SELECT rowid FROM {identifier(table.name)} WHERE {condition}"
+    # Not `rowid`, which a table's own column of that name would hide.
+    source = identifier(table.name)
+    sql = f'SELECT " at" FROM (SELECT *, row_number() OVER () " at" FROM {source}) AS {source} WHERE {condition}'
     places = {row[0] for row in select(catalog, sql, question="", max_rows=len(table.rows), seconds=seconds).rows}
-    return [number for place, number in enumerate(table.rows) if str(place) in places]
+    return [number for place, number in enumerate(table.rows, 1) if str(place) in places]

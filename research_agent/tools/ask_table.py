@@ -38,9 +38,10 @@ def ask_table(context: Context, question: str) -> Result:
         draft += part
         notes = [item for item in found if item.locator == wording.labels["as_read"]]
         remarks |= {line: Claim(line, [Quote(item.id, line)]) for item in notes for line in item.text.split("\n")}
-        if request.chart and part.has_claims and not exhibit:
-            result = found[0]
-            kind = "line" if len(result.table_rows) > MAX_BARS else request.chart
+        result = found[0]
+        wanted = request.chart or ("bar" if request.kind == "themes" and len(result.table_rows) > 1 else "")
+        if wanted and part.has_claims and not exhibit:
+            kind = "line" if len(result.table_rows) > MAX_BARS else wanted
             seen = replace(context, evidence={result.id: result})
             exhibit = chart.function(seen, wording.heading, kind, result.id, result.column_names[1:2]).exhibit
     # Where several tables fit equally, each is answered: adding them up or picking one would be a guess.

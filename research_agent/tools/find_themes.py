@@ -12,7 +12,7 @@ from research_agent.tables.typed import TypedTable
 from research_agent.tables.wording import table_labels
 from research_agent.tools.base import Context, Result, Tool
 from research_agent.tools.query_table import notes_evidence
-from research_agent.types import Evidence
+from research_agent.types import Evidence, Query
 
 _LABEL_CHARS = 70
 
@@ -32,16 +32,17 @@ def count_themes(context: Context, catalog: Catalog, table: str, column: str, wh
     if not numbers:
         raise ToolError("No row meets the condition.")
     found = group_by_theme([texts[number] or "" for number in numbers], context.settings)
-    counts = [(shorten(theme.label, _LABEL_CHARS), len(theme.members)) for theme in found.themes]
-    counts += [(words["other"], len(found.other))] if found.other else []
+    groups = [(shorten(theme.label, _LABEL_CHARS), theme.members) for theme in found.themes]
+    groups += [(words["other"], found.other)] if found.other else []
     result = Evidence.of_table(
         words["columns"],
-        [[label, str(count), str(len(numbers)), _share(count, len(numbers))] for label, count in counts],
+        [[label, str(len(own)), str(len(numbers)), _share(len(own), len(numbers))] for label, own in groups],
         kind="query",
         source=typed.file.source,
         hash=typed.file.hash,
         locator=one_line(f"{words['locator'].format(chosen.name)} {f'WHERE {where}' if where.strip() else ''}"),
         caption=f"{typed.name}; {chosen.name}",
+        query=Query("", table=typed.name, members=tuple(tuple(numbers[at] for at in own) for _, own in groups)),
     )
     notes = typed.notes([], language)
     if found.by_wording:

@@ -47,7 +47,7 @@ def run_query(context: Context, catalog: Catalog, sql: str) -> Result:
         source=file.source,
         hash=file.hash,
         caption=_caption(answer, asked),
-        query=Query(one_line(sql), answer.extremes, answer.counts_rows, others),
+        query=Query(one_line(sql), answer.extremes, answer.counts_rows, others, "" if sql == one_line(sql) else sql),
         # The reference then says what was left out, even if the model does not.
         caveat="" if context.extractive else shorten(" ".join(notes), 300),
     )

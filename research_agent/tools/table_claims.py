@@ -70,11 +70,11 @@ def _shown(request: Request) -> list[Column]:
 
 
 def result_draft(request: Request, wording: Wording, evidence: list[Evidence]) -> Draft:
-    # One quote serves every claim, so that the query is listed once among the references.
-    rows = [row.cells for row in evidence[0].table_rows][:_ROWS]
+    lines = evidence[0].table_rows[:_ROWS]
     if request.kind in ("groups", "rows") and request.measures:
         at = _shown(request).index(request.measures[0].column) if request.kind == "rows" else 1  # type: ignore[arg-type]
-        rows = [cells for cells in rows if cells[at]]
+        lines = [line for line in lines if line.cells[at]]
+    rows, own = [line.cells for line in lines], [Quote(evidence[0].id, line.line) for line in lines]
     quotes = [Quote(evidence[0].id, "\n".join(evidence[0].text.split("\n")[: _ROWS + 1]))]
     if not rows:
         return Draft([], gaps=[wording.say("no_rows")])
@@ -91,8 +91,10 @@ def result_draft(request: Request, wording: Wording, evidence: list[Evidence]) -
     ]
     names = [roles.readable(m.column) if request.kind == "rows" and m.column else wording.measure(m) for m in measures]
     if request.rank:
-        text, shown = _ranking(request, wording, rows, names)
-        rows, count = rows[:shown], shown
+        text, named = _ranking(request, wording, rows, names)
+        count = _RANKED if request.kind == "groups" and request.limit <= 1 else named
+        rows, quotes = rows[:count], own[:named]
+        count = len(rows)
     elif request.kind == "groups":
         listed = [f"{cells[0]} ({cells[1]})" for cells in rows[:12]] + [wording.labels["others"]] * (count > 12)
         text = wording.say("breakdown", measure=names[0], names=", ".join(listed))
@@ -101,7 +103,12 @@ def result_draft(request: Request, wording: Wording, evidence: list[Evidence]) -
         text = wording.say(
             "values" if request.kind == "values" else "listed", count=f"{count:,}", names="; ".join(listed)
         )
-    cells = [Row(row[0], [Claim(cell, quotes) if cell else None for cell in row[1:]]) for row in rows]
+    # A group's figure cites its own line, which leads to its rows. A plain list is one reference.
+    cited = [[quote] if request.kind == "groups" or request.rank else quotes for quote in own]
+    cells = [
+        Row(row[0], [Claim(cell, quoted) if cell else None for cell in row[1:]])
+        for row, quoted in zip(rows, cited, strict=False)
+    ]
     heading = wording.heading if request.kind == "groups" else wording.table
     tables = [Table(heading, [name[0].upper() + name[1:] for name in names], cells)] if names and len(rows) > 1 else []
     gaps = [wording.say("cut", shown=str(len(rows)), count=f"{count:,}")] if count > len(rows) else []
@@ -109,7 +116,7 @@ def result_draft(request: Request, wording: Wording, evidence: list[Evidence]) -
 
 
 def _ranking(request: Request, wording: Wording, rows: list[list[str]], names: list[str]) -> tuple[str, int]:
-    """The sentence, and how many rows to show under it. Rows that tie with the last one asked for are named too."""
+    """The sentence, and how many rows it names. Rows that tie with the last one asked for are named too."""
     measure, asked = request.measures[0], min(request.limit or 1, len(rows))
     at = _shown(request).index(measure.column) if request.kind == "rows" and measure.column else 1
     tied = asked + sum(cells[at] == rows[asked - 1][at] for cells in rows[asked:])
@@ -128,7 +135,7 @@ def _ranking(request: Request, wording: Wording, rows: list[list[str]], names: l
         listed = [f"{cells[0]} ({cells[1]})" for cells in best]
         return wording.say("ranking", names=", ".join(listed + others), **said), len(best)
     leaders = ", ".join([cells[0] for cells in best] + others)
-    return wording.say("leaders" if tied > 1 else "leader", names=leaders, value=rows[0][1], **said), _RANKED
+    return wording.say("leaders" if tied > 1 else "leader", names=leaders, value=rows[0][1], **said), len(best)
 
 
 def _figures(request: Request, wording: Wording, cells: list[str]) -> list[str]:
@@ -168,7 +175,7 @@ def _figures(request: Request, wording: Wording, cells: list[str]) -> list[str]:
 
 def themes_draft(request: Request, wording: Wording, evidence: list[Evidence]) -> Draft:
     assert request.group
-    words, quotes = wording.labels["themes"], [Quote(evidence[0].id, evidence[0].text)]
+    words, quotes = wording.labels["themes"], [Quote(evidence[0].id, row.line) for row in evidence[0].table_rows]
     counted = [
         {"label": label, "count": number(count), "total": number(total), "share": share}
         for label, count, total, share in (row.cells for row in evidence[0].table_rows)
@@ -176,19 +183,19 @@ def themes_draft(request: Request, wording: Wording, evidence: list[Evidence]) -
     at = request.table.column_names.index(request.group.column.name)
     examples = [_examples(item, at) for item in evidence if item.kind == "document"]
     rows = [
-        Row(theme["label"], [Claim(words["count"].format(**theme), quotes), example])
-        for theme, example in zip(counted, [*examples, None], strict=False)
+        Row(theme["label"], [Claim(words["count"].format(**theme), [quote]), example])
+        for theme, quote, example in zip(counted, quotes, [*examples, None], strict=False)
     ]
     among = words["among"].format(wording.conditions) if wording.conditions else ""
-    themes = [theme for theme in counted if theme["label"] != words["other"]]
-    said = [
-        words["first" if themes else "none"].format(
-            table=wording.table, column=wording.group, among=among, **(themes or counted)[0]
-        )
-    ]
+    themes = counted[:-1] if counted[-1]["label"] == words["other"] else counted
+    first = words["first" if themes else "none"].format(
+        table=wording.table, column=wording.group, among=among, **counted[0]
+    )
+    said = [Claim(first, quotes[:1])]
     if following := themes[1:3]:
-        said.append(words["next"].format(wording.labels["and"].join(words["each"].format(**t) for t in following)))
-    return Draft([Claim(text, quotes) for text in said], tables=[Table(wording.heading, words["table"], rows)])
+        listed = wording.labels["and"].join(words["each"].format(**theme) for theme in following)
+        said.append(Claim(words["next"].format(listed), quotes[1 : 1 + len(following)]))
+    return Draft(said, tables=[Table(wording.heading, words["table"], rows)])
 
 
 def _examples(rows: Evidence, at: int) -> Claim:

@@ -16,6 +16,8 @@ from research_agent.report.view import Json
 from research_agent.types import Citation
 from research_agent.verify.staleness import Staleness, find_place
 from research_agent.web.excerpt import Block, blocks
+from research_agent.web.rows import Choice, RowsView, rows_view
+from research_agent.web.runs import RunView
 
 if TYPE_CHECKING:
     from research_agent.web.pdf_page import PdfPage
@@ -32,16 +34,27 @@ class Source:
     start: int = 0  # the first passage shown
     blocks: list[Block] = field(default_factory=list)
     page: PdfPage | None = None
+    rows: RowsView | None = None  # behind a figure that was worked out from a table
 
 
-def open_source(library: Library | None, citation: Citation, reference: Json) -> Source:
-    """`reference` is the citation as templates see it."""
+def open_source(
+    library: Library | None,
+    citation: Citation,
+    reference: Json,
+    run: RunView | None = None,
+    choice: Choice | None = None,
+) -> Source:
+    """`reference` is the citation as templates see it. Given its `run`, a query's result comes with its rows."""
     is_document = citation.kind == "document"
     if library is None:
-        return Source(reference, "no_corpus" if is_document else "")
+        return Source(reference, "no_corpus" if is_document or citation.kind == "query" else "")
     fate = Staleness(library).fate(citation)
+    if not is_document and not fate.holds:
+        return Source(reference, "result_stale")
     if not is_document:
-        return Source(reference, "" if fate.holds else "result_stale")
+        rows = rows_view(library, run, citation, choice or Choice()) if run and citation.kind == "query" else None
+        is_stale = rows and any(_unchanged_bytes(library, file) is None for file in rows.files)
+        return Source(reference, "stale" if is_stale else "", rows=rows)
     if (file := fate.file) is None:
         return Source(reference, "gone")
     passages = library.store.passages_of(file.source)

@@ -29,7 +29,7 @@ def add(app: FastAPI, site: Site) -> None:
         if not 1 <= number <= len(references):
             raise HTTPException(404)
         citation = References(run.report).citations[number - 1]
-        return open_source(ws.library(corpus.name) if corpus else None, citation, references[number - 1])
+        return open_source(ws.library(corpus.name) if corpus else None, citation, references[number - 1], run)
 
     def begin(corpus: Corpus | None, assignment: Assignment) -> Response:
         if corpus is None:
