@@ -67,6 +67,7 @@ def with_job(serve, folder, model, tmp_path):
     def start(top=None, out=None, **fields):
         folder(policy(30))
         site = serve(base_url=model.url, model="scripted", rerank=False)
+        assert "No jobs yet" in site.get("/jobs").text
         job = {"name": "policies", "docs": "docs", "questions": QUESTIONS[:1]} | fields
         (tmp_path / "jobs.yaml").write_text(yaml.safe_dump({"jobs": [job]} | (top or {})))
         (result,) = run_batch(site.ws, load(tmp_path / "jobs.yaml", site.ws, out=out))
