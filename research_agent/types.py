@@ -120,6 +120,7 @@ class Query:
     written: str = ""  # the query to run again, where putting it on one line has changed it
     # Themes have no SQL, and may come out otherwise another time, so each one's row numbers are kept.
     table: str = ""
+    column: str = ""
     members: tuple[tuple[int, ...], ...] = ()
 
 

@@ -32,6 +32,9 @@ class Behind(Protocol):
     def is_overall(self, column: int) -> bool:
         """Whether a column is worked out over all lines."""
 
+    def reads(self, name: str) -> bool:
+        """Whether the result rests on the table's column of this name."""
+
 
 @contextmanager
 def behind(catalog: Catalog, result: Evidence, seconds: float) -> Iterator[Behind | None]:
@@ -50,16 +53,20 @@ class _Themes:
     is_a_list = False
 
     def __init__(self, catalog: Catalog, result: Evidence, query: Query) -> None:
-        self._table, self._lines, self._members = catalog.table(query.table), result.table_rows, query.members
+        self._table, self._lines, self._query = catalog.table(query.table), result.table_rows, query
 
     def rows(self, line: int, column: int | None) -> Rows | None:
         is_total = column is not None and self.is_overall(column)
-        numbers = {n for own in (self._members if is_total else [self._members[line]]) for n in own}
+        members = self._query.members
+        numbers = {number for own in (members if is_total else [members[line]]) for number in own}
         rows = frozenset((self._table.name, number) for number in numbers if number in self._table.rows)
         return rows if str(len(rows)) == self._lines[line].cells[2 if is_total else 1] else None
 
     def is_overall(self, column: int) -> bool:
         return column == 2
+
+    def reads(self, name: str) -> bool:
+        return name == self._query.column
 
 
 class _Line(NamedTuple):
@@ -98,6 +105,9 @@ class _Sql:
             return spans_the_result(self._query, column)
         except UntraceableError:
             return False
+
+    def reads(self, name: str) -> bool:
+        return syntax.uses_column(self._query, name)
 
     def _trace(self, column: int | None) -> tuple[syntax.Node, list[_Line]] | None:
         import duckdb

@@ -85,11 +85,10 @@ class Tracer:
             left, lists = self._source(source["left"], named, read)
             only_chooses = source["join_type"] in ("SEMI", "ANTI")
             right, more = (source["right"], []) if only_chooses else self._source(source["right"], named, read)
-            is_crossed = source["ref_type"] == "CROSS" or (source["condition"] or {}).get("class") in (
-                "CONSTANT",
-                "CAST",
+            is_matched = source["using_columns"] or any(
+                n.get("class") == "COLUMN_REF" for n in nodes(source["condition"])
             )
-            if is_crossed and "SUBQUERY" in (left["type"], right["type"]):
+            if not is_matched and "SUBQUERY" in (left["type"], right["type"]):
                 raise UntraceableError  # separate results side by side, whose rows would be mixed
             return source | {"left": left, "right": right}, lists + more
         name = ".".join(filter(None, [source.get("schema_name"), source.get("table_name")])).casefold()
@@ -118,7 +117,7 @@ class Tracer:
         for node in _outermost(item, lambda n: self._is_aggregate(n) or n.get("class") in ("SUBQUERY", "COLUMN_REF")):
             name = ".".join(node.get("column_names", ())).casefold()
             if self._is_aggregate(node):
-                yield f"flatten(list({row}) FILTER (WHERE {self._counted(node)}))"
+                yield self._entering(node, row)
             elif node.get("subquery_type") == "SCALAR":
                 inner = node["subquery"]["node"]
                 ids = identifier(self.trace(inner, 0, named))
@@ -130,16 +129,25 @@ class Tracer:
                 earlier[name] = None  # a subquery can be traced only once
                 yield from self._parts(aliased, row, named, earlier)
 
-    def _counted(self, aggregate: Node) -> str:
-        """The condition on which a row enters an aggregate."""
-        conditions = [self._text(aggregate["filter"])] if aggregate["filter"] else []
-        for argument in (each["expression"] for each in aggregate["arguments"][:1]):
-            # In sum(CASE WHEN … THEN 1 ELSE 0 END), the other rows only add nothing.
-            function = aggregate["function_name"]
-            picks = function in ("count_if", "countif") or (function == "sum" and not _is_plain(argument))
-            if not _is_star(argument):
-                conditions.append(f"({self._text(argument)}){'::DOUBLE <> 0' if picks else ' IS NOT NULL'}")
-        return " AND ".join(f"({condition})" for condition in conditions) or "true"
+    def _entering(self, aggregate: Node, row: str) -> str:
+        """The ids of the rows that go into an aggregate."""
+        chosen, function = (
+            self._text(aggregate["filter"]) if aggregate["filter"] else "true",
+            aggregate["function_name"],
+        )
+        argument = next(
+            (each["expression"] for each in aggregate["arguments"] if not _is_star(each["expression"])), None
+        )
+        value = f"({self._text(argument)})" if argument else "1"
+        filled, counted = (
+            f"flatten(list({row}) FILTER (WHERE ({chosen}) AND {value}{test}))"
+            for test in (" IS NOT NULL", "::DOUBLE <> 0")
+        )
+        if function not in ("sum", "count_if", "countif"):
+            return filled
+        # A sum of ones and noughts is a count, and sum(CASE … ELSE 0 END) is of the rows that pass the test.
+        are_flags = f"bool_and({value}::DOUBLE IN (0, 1))" if _is_plain(argument) else "true"
+        return f"CASE WHEN {are_flags} THEN {counted} ELSE {filled} END"
 
     def _is_grouped(self, query: Node) -> bool:
         found = _outermost(query["select_list"], lambda n: self._is_aggregate(n) or n.get("class") == "SUBQUERY")

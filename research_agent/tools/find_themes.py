@@ -34,6 +34,7 @@ def count_themes(context: Context, catalog: Catalog, table: str, column: str, wh
     found = group_by_theme([texts[number] or "" for number in numbers], context.settings)
     groups = [(shorten(theme.label, _LABEL_CHARS), theme.members) for theme in found.themes]
     groups += [(words["other"], found.other)] if found.other else []
+    members = tuple(tuple(numbers[at] for at in own) for _, own in groups)
     result = Evidence.of_table(
         words["columns"],
         [[label, str(len(own)), str(len(numbers)), _share(len(own), len(numbers))] for label, own in groups],
@@ -42,7 +43,7 @@ def count_themes(context: Context, catalog: Catalog, table: str, column: str, wh
         hash=typed.file.hash,
         locator=one_line(f"{words['locator'].format(chosen.name)} {f'WHERE {where}' if where.strip() else ''}"),
         caption=f"{typed.name}; {chosen.name}",
-        query=Query("", table=typed.name, members=tuple(tuple(numbers[at] for at in own) for _, own in groups)),
+        query=Query("", table=typed.name, column=chosen.name, members=members),
     )
     notes = typed.notes([], language)
     if found.by_wording:

@@ -80,7 +80,9 @@ def result_draft(request: Request, wording: Wording, evidence: list[Evidence]) -
         return Draft([], gaps=[wording.say("no_rows")])
     if request.kind in ("description", "share", "figures"):
         said = _figures(request, wording, rows[0])
-        return Draft([Claim(text, quotes) for text in said], gaps=[] if said else [wording.say("no_rows")])
+        # A description's count is of all rows, and its ranges only of those with a value.
+        claims = [Claim(text, quotes if at or request.kind != "description" else own) for at, text in enumerate(said)]
+        return Draft(claims, gaps=[] if said else [wording.say("no_rows")])
     count, rows = int(rows[0][-1]), [[cells[0] or wording.labels["blank"], *cells[1:-1]] for cells in rows]
     measures = request.measures or [Measure("count")]
     if request.kind == "rows":
@@ -104,7 +106,7 @@ def result_draft(request: Request, wording: Wording, evidence: list[Evidence]) -
             "values" if request.kind == "values" else "listed", count=f"{count:,}", names="; ".join(listed)
         )
     # A group's figure cites its own line, which leads to its rows. A plain list is one reference.
-    cited = [[quote] if request.kind == "groups" or request.rank else quotes for quote in own]
+    cited = [[quote] if request.kind != "rows" or request.rank else quotes for quote in own]
     cells = [
         Row(row[0], [Claim(cell, quoted) if cell else None for cell in row[1:]])
         for row, quoted in zip(rows, cited, strict=False)

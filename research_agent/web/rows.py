@@ -46,6 +46,7 @@ class RowsView:
     cell: Cell | None = None
     is_overall: bool = False  # the cell is about every line, and not its own
     parts: list[tuple[TypedTable, list[int]]] = field(default_factory=list)  # the table with most rows comes first
+    read: set[str] = field(default_factory=set)  # the columns that the result rests on
     size = 50  # rows a page
 
     @property
@@ -59,9 +60,15 @@ class RowsView:
 
     @property
     def block(self) -> Block:
+        """A page of rows. The panel is narrow, so the columns that the figure rests on come first."""
         table, numbers = self.part
-        rows = [Line(join_cells(table.rows[n]), number=n) for n in numbers[self.choice.start :][: self.size]]
-        return Block("table", Line(join_cells(table.column_names)), rows)
+        order = sorted(range(len(table.column_names)), key=lambda at: table.column_names[at] not in self.read)
+
+        def line(cells: list[str], number: int | None = None) -> Line:
+            return Line(join_cells(cells[at] for at in order), number=number)
+
+        page = numbers[self.choice.start :][: self.size]
+        return Block("table", line(table.column_names), [line(table.rows[number], number) for number in page])
 
     def as_csv(self) -> bytes:
         """The byte order mark tells Excel the encoding."""
@@ -81,9 +88,13 @@ def rows_view(library: Library, run: RunView, citation: Citation, choice: Choice
     catalog, files = _as_read(library, citation, grid)
     view = RowsView(run.id, choice, result=result, files=files)
     with behind(catalog, result, library.settings.tool_seconds / 2) as found:
-        rows = found and _find(found, view, result, citation.quote, _claims(run, citation))
-    for name, _ in Counter(name for name, _ in sorted(rows or ())).most_common():
-        view.parts.append((catalog.table(name), sorted(number for table, number in rows or () if table == name)))
+        if found is None:
+            return view
+        claims = [claim.text for claim in run.report.claims if citation in claim.citations]
+        rows = sorted(_find(found, view, result, citation.quote, claims) or ())
+    for name, _ in Counter(name for name, _ in rows).most_common():
+        view.parts.append((catalog.table(name), [number for table, number in rows if table == name]))
+    view.read = {name for table, _ in view.parts for name in table.column_names if found.reads(name)}
     return view
 
 
@@ -119,10 +130,6 @@ def _result_of(run: RunView, citation: Citation) -> tuple[Evidence | None, Grid 
             if is_from and citation.quote in item.text and (item.query.joined if item.query else ()) == citation.joined:
                 found = item, grid
     return found
-
-
-def _claims(run: RunView, citation: Citation) -> list[str]:
-    return [claim.text for claim in run.report.claims if citation in claim.citations]
 
 
 def _as_read(library: Library, citation: Citation, grid: Grid | None) -> tuple[Catalog, list[StoredFile]]:

@@ -5,6 +5,7 @@ en:
     range: "{:,}–{:,} of {:,}"
     download: Download CSV
     themes: Themes
+    columns: {of_all: in all, all_rows: all rows, "n": rows with a value, matching: matching, percent: percent}
     figures: All figures in this result
     cited: The query, and what was cited
     checked: Worked out again from these rows alone, the figure is the same.
@@ -21,6 +22,7 @@ ko:
     range: "전체 {2:,}개 중 {0:,}–{1:,}"
     download: CSV 내려받기
     themes: 주제
+    columns: {of_all: 전체, all_rows: 전체 행, "n": 값이 있는 행, matching: 조건에 맞음, percent: 비율}
     figures: 이 결과의 모든 수치
     cited: 쿼리와 인용 내용
     checked: 이 행들만으로 다시 계산해도 같은 수치가 나옵니다.

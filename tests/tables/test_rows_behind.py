@@ -28,9 +28,9 @@ def rows_of(call, ws, folder):
         library = ws.library(docs=folder({}))
         with behind(Catalog(library, library.files()), result, 60) as found:
             rows = found.rows(line, None if column is None else column % len(result.column_names))
-        return rows if rows is None else [n if name == "sales.csv" else -n for name, n in sorted(rows, reverse=True)]
+        return rows if rows is None else sorted(n if name == "sales.csv" else -n for name, n in rows)
 
-    return lambda *arguments: (rows := find(*arguments)) and sorted(rows)
+    return find
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,8 @@ def rows_of(call, ws, folder):
         ("SELECT sum(CASE WHEN item = 'ink' THEN 1 ELSE 0 END) FROM sales", (), [3, 6]),
         ("SELECT sum((item IN ('ink', 'cap'))::INT) FROM sales", (), [3, 6, 7]),
         ("SELECT count_if(amount > 15) FROM sales", (), [3, 4, 6]),
+        ("SELECT sum(flag) FROM (SELECT starts_with(item, 'i')::INT flag FROM sales)", (), [3, 6]),
+        ("SELECT sum(amount) FROM sales WHERE status = 'open'", (), [3, 7]),
         ("SELECT avg(CASE WHEN item = 'ink' THEN 1 ELSE 0 END) FROM sales", (), ALL),
         ("SELECT region, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2", (1,), [2, 3]),
         ("SELECT region, count(*) FROM sales GROUP BY ALL ORDER BY 1 NULLS FIRST", (), [7]),
@@ -81,7 +83,7 @@ def test_the_rows_behind_a_cell(rows_of, sql, cell, expected):
         "SELECT count(*) FROM sales WHERE region IN ('East', 'West') GROUP BY region",  # two lines that are alike
         "SELECT n FROM (SELECT count(*) FILTER (status = 'open') n, count(*) whole FROM sales)",
         "WITH m AS (SELECT avg(amount) mean FROM sales) SELECT count(*) FROM sales, m WHERE amount > mean",
-        "SELECT a.n FROM (SELECT count(*) n FROM sales) a JOIN (SELECT count(*) n FROM prices) b ON true",
+        "SELECT a.n FROM (SELECT count(*) n FROM sales) a JOIN (SELECT count(*) n FROM prices) b ON 1 = 1",
         "SELECT count(*) FROM sales a JOIN sales b ON a.amount < b.amount",
         "SELECT item, sum(amount) OVER (PARTITION BY item) FROM sales",
         "SELECT * FROM (SELECT item, count(*) OVER () FROM sales) LIMIT 1",

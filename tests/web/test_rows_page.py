@@ -5,6 +5,8 @@ import html
 import io
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -41,7 +43,8 @@ def rows_beside(site, run, text, **choice):
 
 def model(sql, *claims):
     answer = [{"text": text, "citations": [{"evidence": "E1", "quote": quote}]} for text, quote in claims]
-    return Provider([calls(("query_table", {"sql": sql})), calls(("finish", {"answer": answer}))])
+    first = [calls(("query_table", {"sql": sql}))]
+    return Provider(lambda _: first.pop() if first else calls(("finish", {"answer": answer})))
 
 
 def test_from_a_theme_to_its_tickets_and_their_download(serve, page, tmp_path):
@@ -88,6 +91,7 @@ def test_each_kind_of_answer_with_no_key(serve, folder):
         ("Total amount by region", ">East</th>", numbers("East")),
         ("Which region has the most orders?", "the region with", numbers("North East")),
         ("List the orders with item pen", "orders.csv has", numbers(item="pen")),
+        ("Describe orders.csv", "orders.csv has", numbers()),
         ("Which order has the highest amount?", "highest amount is", [131]),
     ]:
         assert rows_beside(site, site.ask(question), text) == expected, question
@@ -114,6 +118,17 @@ def test_a_renamed_file_is_followed_and_a_changed_one_gives_no_rows(serve, folde
     assert "since this result was worked out" in panel
     assert "Download" not in panel
     assert site.get(f"{run}/rows/1/csv").status_code == 409
+
+
+def test_a_result_that_an_earlier_release_stored_still_opens(serve, folder, home):
+    site = serve(folder(FILES))
+    site.settled(run := site.ask("How many orders have item ink?"))
+    for fields, said in [("written table column members", "26 rows"), ("query", "cannot be told")]:
+        with closing(sqlite3.connect(home / "journal.db")) as db, db:
+            for name in fields.split():
+                path = "$.new[0].query" + ("" if name == "query" else f".{name}")
+                db.execute("UPDATE events SET event = json_remove(event, ?)", [path])
+        assert said in site.get(f"{run}/sources/1").text
 
 
 def test_a_models_join_gives_the_rows_of_each_table(serve, folder):
