@@ -26,7 +26,9 @@ def described(change: Difference, t: Json) -> Json:
         "label": t["changes"]["kinds"][_kind(change)],
         "place": " → ".join(places) if change.kind == "moved" else places[-1],
         "columns": sides[-1].columns,
-        "words": _marked(sides[0].quote, sides[-1].quote) if change.kind == "changed" else [["same", sides[-1].quote]],
+        "words": marked_words(sides[0].quote, sides[-1].quote)
+        if change.kind == "changed"
+        else [["same", sides[-1].quote]],
     }
 
 
@@ -34,7 +36,7 @@ def _kind(change: Difference) -> str:
     return "figure" if change.of_figures else change.kind
 
 
-def _marked(before: str, after: str) -> list[list[str]]:
+def marked_words(before: str, after: str) -> list[list[str]]:
     """Runs of words, each `same`, `gone` or `new`."""
     old, new, runs = before.split(), after.split(), []
     for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():

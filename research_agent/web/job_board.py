@@ -12,9 +12,8 @@ from research_agent.errors import ResearchError
 from research_agent.jobs.clock import local_time
 from research_agent.jobs.ledger import Entry, Key, Ledger
 from research_agent.jobs.on_demand import run_now
-from research_agent.library.corpora import Corpus
 from research_agent.report.view import Json
-from research_agent.web.tasks import Task, start
+from research_agent.web.tasks import Task, Tasks
 from research_agent.workspace import Workspace
 
 
@@ -37,7 +36,8 @@ def find_job(ledger: Ledger, job: str) -> Entry:
 
 
 class JobBoard:
-    def __init__(self, ws: Workspace) -> None:
+    def __init__(self, ws: Workspace, tasks: Tasks) -> None:
+        self._tasks = tasks
         self._ws, self._starting = ws, threading.Lock()
         self._asked: dict[Key, _Asked] = {}
 
@@ -63,6 +63,6 @@ class JobBoard:
             is_repeat = entry.key in self._asked and self._asked[entry.key].form == form
             if is_repeat or self.row(ledger, entry)["status"] in ("waiting", "running"):
                 return
-            task = Task(Corpus(entry.name, self._ws.home, self._ws.home))  # its folder is not known until it runs
+            task = Task()
             self._asked[entry.key] = _Asked(task, form, entry.last_run)
-        start(task, lambda: run_now(self._ws, entry, task.cancel))
+        self._tasks.start(task, lambda: run_now(self._ws, entry, task.cancel))

@@ -6,11 +6,8 @@ from research_agent.errors import ResearchError
 from research_agent.jobs.history import saved_report
 from research_agent.jobs.ledger import Entry
 from research_agent.jobs.pages import tally
-from research_agent.report.changes import described
-from research_agent.report.model import Difference, Report
+from research_agent.report.model import Report
 from research_agent.report.view import Json
-from research_agent.templating import labels
-from research_agent.types import Citation
 from research_agent.workspace import Workspace
 
 
@@ -18,12 +15,6 @@ def job_report(ws: Workspace, entry: Entry, name: str) -> Json:
     reports, changes = saved_report(entry, name)
     questions = {report.question: _question(ws, report) for report in reports}
     return {"changes": changes, "tally": changes and tally(changes), "questions": questions}
-
-
-def marked_words(before: str, after: str) -> list[list[str]]:
-    """Runs of words, each `same`, `gone` or `new`."""
-    old, new = (Citation("document", None, None, None, None, quote, None) for quote in (before, after))
-    return list(described(Difference("changed", old, new), labels("en"))["words"])
 
 
 def _question(ws: Workspace, report: Report) -> Json:

@@ -20,7 +20,12 @@ def run_rows(ws: Workspace, tasks: Tasks, start: int, count: int, corpus: Corpus
     """The newest first, led by the questions that are still waiting to start."""
     runs, matches = {run.id: run for run in ws.all_runs()}, matcher(find)
     waiting = [
-        {"run": run, "question": task.assignment.question, "corpus": task.corpus.name, "status": "waiting"}
+        {
+            "run": run,
+            "question": task.assignment.question,
+            "corpus": task.corpus and task.corpus.name,
+            "status": "waiting",
+        }
         | {"created": "", "by_job": False, "follows": ""}
         for run, task in reversed(list(tasks.questions.items()))
         if not (start or find) and task.is_running and run not in runs and corpus in (None, task.corpus)

@@ -76,7 +76,9 @@ def find_run(ws: Workspace, run: str, task: Task | None) -> RunView:
     except ResearchError:
         if task is None:
             raise
-        return RunView(run, task.assignment.question, str(task.corpus.folder), _status(task, is_running), task)
+        return RunView(
+            run, task.assignment.question, str(task.corpus and task.corpus.folder), _status(task, is_running), task
+        )
     # A follow-up must find the session free, which it is once the task has ended.
     status = "saved" if turn.report and not (task and is_running) else _status(task, is_running)
     return RunView(run, turn.started.question, turn.started.folder, status, task, turn, earlier)

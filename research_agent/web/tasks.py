@@ -28,7 +28,7 @@ _CLOSING_SECONDS, _NEWS_SECONDS = 10, 120
 class Task:
     """What the journal does not know: the wait and the reading before a run starts, and a failure."""
 
-    corpus: Corpus
+    corpus: Corpus | None = None  # a job's is not known until it runs
     assignment: Assignment = field(default_factory=lambda: Assignment(""))
     waiting: bool = False
     progress: Update | None = None
@@ -55,6 +55,7 @@ class Tasks:
         self._ws, self._out = ws, Sandbox(out).folder
         self.questions: dict[str, Task] = {}  # by run
         self.syncs: dict[Path, Task] = {}  # the latest, by folder
+        self._started: list[Task] = []
         self._slots = threading.Semaphore(_AT_ONCE)
         self._starting = threading.Lock()
 
@@ -88,7 +89,7 @@ class Tasks:
                 if has_slot:
                     self._slots.release()
 
-        start(task, research)
+        self.start(task, research)
         return assignment.run
 
     def sync(self, corpus: Corpus) -> None:
@@ -105,7 +106,7 @@ class Tasks:
         def ingest() -> None:
             task.ingested = self._ws.ingest(corpus.folder, on_update=on_update)
 
-        start(task, ingest)
+        self.start(task, ingest)
 
     def sync_to_show(self, corpus: Corpus) -> Task | None:
         """One that has ended is shown once, and only while it is news."""
@@ -115,28 +116,29 @@ class Tasks:
             return task if time.monotonic() - task.ended_at < _NEWS_SECONDS else None
         return task
 
+    def start(self, task: Task, work: Callable[[], None]) -> None:
+        self._started.append(task)
+        threading.Thread(target=_carry_out, args=(task, work), daemon=True).start()
+
     def close(self) -> None:
         """Gives questions a moment to save partial reports. Those that miss it can be resumed."""
-        tasks, deadline = [*self.questions.values(), *self.syncs.values()], time.monotonic() + _CLOSING_SECONDS
+        tasks, deadline = list(self._started), time.monotonic() + _CLOSING_SECONDS
         for task in tasks:
             task.cancel.set()
         for task in tasks:
             task.ended.wait(max(0, deadline - time.monotonic()))
 
 
-def start(task: Task, work: Callable[[], None]) -> None:
-    def run() -> None:
-        try:
-            work()
-        except _ClosingError:
-            pass
-        except (ResearchError, OSError) as error:
-            task.error = str(error)
-        except Exception as error:
-            log.exception("A task of the web page failed: %r", error)
-            task.error = f"Unexpected error: {error!r}. Run the same from the command line to see where."
-        finally:
-            task.ended_at = time.monotonic()
-            task.ended.set()
-
-    threading.Thread(target=run, daemon=True).start()
+def _carry_out(task: Task, work: Callable[[], None]) -> None:
+    try:
+        work()
+    except _ClosingError:
+        pass
+    except (ResearchError, OSError) as error:
+        task.error = str(error)
+    except Exception as error:
+        log.exception("A task of the web page failed: %r", error)
+        task.error = f"Unexpected error: {error!r}. Run the same from the command line to see where."
+    finally:
+        task.ended_at = time.monotonic()
+        task.ended.set()

@@ -26,7 +26,7 @@ en:
     renamed: Renamed
     standing: Standing changed
     unreadable: Could not be read
-    readable: Readable again, and as it was
+    readable: Can now be read
   edit_kinds: {added: Added, removed: Removed}
   standings:
     current: now in force
@@ -49,7 +49,7 @@ en:
     file_renamed: [1 file renamed, "{} files renamed"]
     file_standing: [1 file changed its standing, "{} files changed their standing"]
     file_unreadable: [1 file newly unreadable, "{} files newly unreadable"]
-    file_readable: [1 file readable again, "{} files readable again"]
+    file_readable: [1 file can now be read, "{} files can now be read"]
   index: Jobs
   columns: [Job, Status, Last run, Next run, Cost, Notes]
   unread: "Files that could not be read: {}"
@@ -89,7 +89,7 @@ ko:
     renamed: 이름 변경
     standing: 효력 변경
     unreadable: 읽지 못함
-    readable: 다시 읽음, 내용은 그대로
+    readable: 이제 읽을 수 있음
   edit_kinds: {added: 추가, removed: 삭제}
   standings:
     current: 현재 유효
@@ -112,7 +112,7 @@ ko:
     file_renamed: ["파일 이름 변경 {}건", "파일 이름 변경 {}건"]
     file_standing: ["효력이 바뀐 파일 {}건", "효력이 바뀐 파일 {}건"]
     file_unreadable: ["새로 읽지 못한 파일 {}건", "새로 읽지 못한 파일 {}건"]
-    file_readable: ["다시 읽은 파일 {}건", "다시 읽은 파일 {}건"]
+    file_readable: ["새로 읽은 파일 {}건", "새로 읽은 파일 {}건"]
   index: 작업 목록
   columns: [작업, 상태, 마지막 실행, 다음 실행, 비용, 비고]
   unread: 읽지 못한 파일 {}건

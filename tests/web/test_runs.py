@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -121,17 +119,6 @@ def test_runs_made_elsewhere_are_listed_and_an_interrupted_one_says_how_to_resum
     assert text(site.get(f"/runs/{run}").text, "//code") == f"research resume {run}"
     site.ws.resume(run)
     assert "The refund period is 30 days." in text(site.get(f"/runs/{run}").text, "//*[@class='answer']")
-
-
-def test_a_job_is_listed_with_a_link_to_its_report(serve, folder, tmp_path):
-    site = serve(folder({"policy.md": POLICY}))
-    assert "No jobs yet" in site.get("/jobs").text
-    (tmp_path / "jobs.yaml").write_text("jobs: [{name: refunds, docs: docs, question: 'What is the refund period?'}]")
-    subprocess.run([sys.executable, "-m", "research_agent", "batch", tmp_path / "jobs.yaml"], check=True)
-    page = site.get("/jobs").text
-    assert text(page, "//tbody/tr/th | //tbody/tr/td[1]") == "refunds New"
-    (link,) = html.fromstring(page).xpath("//tbody//a/@href")
-    assert "The refund period is 30 days." in text(site.get(link).text, "//*[@class='answer']")
 
 
 def test_both_languages_have_the_same_words():

@@ -9,16 +9,17 @@ from starlette.exceptions import HTTPException
 from research_agent.jobs.history import past_runs
 from research_agent.jobs.ledger import Ledger
 from research_agent.jobs.pages import summary
+from research_agent.report.changes import marked_words
 from research_agent.templating import labels
 from research_agent.web.job_board import JobBoard, find_job
-from research_agent.web.job_report import job_report, marked_words
+from research_agent.web.job_report import job_report
 from research_agent.web.site import Site, Start, Text
 
 _RUNS_A_PAGE = 20
 
 
 def add(app: FastAPI, site: Site) -> None:
-    ws, board = site.ws, JobBoard(site.ws)
+    ws, board = site.ws, JobBoard(site.ws, site.tasks)
 
     def render(request: Request, view: str, **values: object) -> Response:
         t = labels(site.pages.language(request), "jobs/labels.yaml")
