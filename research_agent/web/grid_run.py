@@ -9,7 +9,6 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from research_agent.agent import tasks
 from research_agent.errors import ResearchError
 from research_agent.grid.columns import Column, columns_of
 from research_agent.grid.filling import Filling, rows_of
@@ -52,7 +51,7 @@ class GridRun:
             return turn.report.grid
         if not (turn and library):
             return None
-        settings = tasks.for_a_task(library.settings.changed(**turn.started.settings))
+        settings = library.settings.changed(**turn.started.settings)
         reader = CellReader(library, settings, None, turn.started.model or "")
         rows = rows_of(library.files(self.sources), library, with_amendments=self.with_amendments)
         return Filling(library, reader, rows, self.columns).grid([each.source for each in library.unread(self.sources)])
@@ -65,8 +64,8 @@ class GridRuns:
 
     def get(self, name: str) -> GridRun:
         run = self._saved.get(name) or self._site.run(name)
-        asked = run.turn.started if run.turn else run.task and run.task.assignment
-        if not (asked and asked.task and asked.task.tool == "fill_grid"):
+        asked = run.again
+        if not (asked.task and run.is_grid):
             raise HTTPException(404)
         if run.status == "saved":
             self._saved = dict([*self._saved.items()][-_KEPT:]) | {name: run}
