@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -31,13 +32,13 @@ class Column:
     type: ValueType | None = None
     hint: str = ""  # words that the clause is likely to have
 
-    @property
+    @cached_property
     def asked(self) -> str:
         """A bare term is put as a question, which is what the readers were made for."""
         is_a_term = self.question.isascii() and not questions.ASKS.search(self.question)
         return f"What is the {self.question.removeprefix('the ')}?" if is_a_term else self.question
 
-    @property
+    @cached_property
     def value_type(self) -> ValueType:
         if self.type:
             return self.type

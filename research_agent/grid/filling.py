@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 
 from research_agent.errors import OverBudgetError, ToolError
 from research_agent.grid.columns import Column
@@ -12,22 +13,27 @@ from research_agent.grid.reading import CellReader, Files, Found
 from research_agent.grid.values import cell_of
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
-from research_agent.report.model import Grid, GridCell, GridRow
+from research_agent.report.model import Grid, GridCell, GridRow, ValueType
 
 _FAILURES_IN_A_ROW = 6  # then the model's server is taken to be down
 
 
 def rows_of(files: Sequence[StoredFile], library: Library, *, with_amendments: bool) -> list[Files]:
-    sources = {file.source for file in files}
+    sources, profiles = {file.source for file in files}, library.profiles
 
     def head(source: str, seen: tuple[str, ...] = ()) -> str:
-        amended = library.profiles.of(source).amends if with_amendments else None
+        amended = profiles.of(source).amends if with_amendments else None
         return head(amended, (*seen, source)) if amended in sources and amended not in seen else source
 
     rows: dict[str, list[StoredFile]] = {}
     for file in files:
         rows.setdefault(head(file.source), []).append(file)
     return [tuple(sorted(row, key=lambda file: file.source != first)) for first, row in rows.items()]
+
+
+@lru_cache(maxsize=20_000)  # the web page draws a grid again and again while it is filled
+def _cell(stored: str, files: Files, kind: ValueType) -> GridCell:
+    return cell_of(Found.from_json(stored, files), kind)
 
 
 @dataclass
@@ -75,7 +81,8 @@ class Filling:
 
     def grid(self, unread: Sequence[str]) -> Grid:
         """`unread` names the files that could not be read, or not wholly."""
-        rows = [self._row(files, unread) for files in self._rows]
+        profiles = self._library.profiles
+        rows = [self._row(files, profiles.of(files[0].source).subject, unread) for files in self._rows]
         listed = {file.source for files in self._rows for file in files}
         rows += [
             GridRow(each, "", [GridCell("unreadable")] * len(self._columns)) for each in unread if each not in listed
@@ -86,13 +93,13 @@ class Filling:
             [column.heading or column.question for column in self._columns],
         )
 
-    def _row(self, files: Files, unread: Sequence[str]) -> GridRow:
+    def _row(self, files: Files, subject: str, unread: Sequence[str]) -> GridRow:
         def cell(column: Column) -> GridCell:
             stored = self._stored.get(self._reader.key(files, column))
-            found = Found.from_json(stored, files) if stored else Found("not_reached")
+            found = _cell(stored, files, column.value_type) if stored else GridCell("not_reached")
             # The answer may stand on a page that could not be read.
             is_hidden = found.state == "not_found" and any(file.source in unread for file in files)
-            return GridCell("unreadable") if is_hidden else cell_of(found, column.value_type)
+            return GridCell("unreadable") if is_hidden else found
 
         first, *amendments = (file.source for file in files)
-        return GridRow(first, self._library.profiles.of(first).subject, list(map(cell, self._columns)), amendments)
+        return GridRow(first, subject, list(map(cell, self._columns)), amendments)

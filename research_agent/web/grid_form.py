@@ -1,6 +1,5 @@
 """The form that starts a grid, new or like an earlier one."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -10,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from research_agent.agent.assignment import Assignment
 from research_agent.agent.tasks import grid_task, grid_title
 from research_agent.errors import ResearchError, UsageError
-from research_agent.grid.columns import MAX_CHARS, MAX_COLUMNS, Column, columns_of
+from research_agent.grid.columns import MAX_CHARS, MAX_COLUMNS, columns_of
 from research_agent.library.corpora import Corpus
 from research_agent.web.grid_run import GridRuns
 from research_agent.web.site import Site, Text, Texts
@@ -22,17 +21,12 @@ def add(app: FastAPI, site: Site, grids: GridRuns) -> None:
         limits = {"columns": MAX_COLUMNS, "chars": MAX_CHARS}
         return site.pages.render(request, "grid-new", corpus, limits=limits, **blank | values)
 
-    def start(corpus: Corpus, columns: Sequence[Column], sources: list[str] | None, with_amendments: bool) -> Response:
-        assignment = Assignment(grid_title(columns), sources, task=grid_task(columns, with_amendments))
-        return RedirectResponse(f"/grids/{site.tasks.ask(corpus, assignment)}", 303)
-
     @app.get("/grids/new")
     def new(request: Request, corpus: str = "", like: str = "") -> Response:
-        if like:
-            grid = grids.get(like)
+        if like and (grid := grids.get(like)).library:
             lines = "".join(f"{column.question}\n" for column in grid.columns)
             kept = {"sources": grid.sources or [], "with_amendments": grid.with_amendments}
-            return form(request, grid.corpus, columns=lines, like=like, **kept)
+            return form(request, grid.library.corpus, columns=lines, like=like, **kept)
         chosen = site.ws.library(corpus).corpus if corpus else site.pages.chosen(request)
         return form(request, chosen) if chosen else site.pages.render(request, "welcome")
 
@@ -58,9 +52,5 @@ def add(app: FastAPI, site: Site, grids: GridRuns) -> None:
             library.require(sources or [])
         except ResearchError as error:
             return form(request, library.corpus, status=400, error=str(error), **typed)
-        return start(library.corpus, parsed, sources or None, with_amendments)
-
-    @app.post("/grids/{run}/again")
-    def again(run: str) -> Response:
-        grid = grids.get(run)
-        return start(grid.corpus, grid.columns, grid.sources, grid.with_amendments)
+        assignment = Assignment(grid_title(parsed), sources or None, task=grid_task(parsed, with_amendments))
+        return RedirectResponse(f"/grids/{site.tasks.ask(library.corpus, assignment)}", 303)

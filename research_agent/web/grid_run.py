@@ -9,13 +9,11 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from research_agent.errors import ResearchError
 from research_agent.grid.columns import Column, columns_of
 from research_agent.grid.filling import Filling, rows_of
 from research_agent.grid.marks import Marks
 from research_agent.grid.reading import CellReader
 from research_agent.grid.review import ReviewedRow, reviewed
-from research_agent.library.corpora import Corpus
 from research_agent.library.library import Library
 from research_agent.report.model import Grid
 from research_agent.web.runs import RunView
@@ -32,12 +30,6 @@ class GridRun:
     columns: list[Column]
     sources: list[str] | None
     with_amendments: bool
-
-    @property
-    def corpus(self) -> Corpus:
-        if self.library is None:
-            raise ResearchError("This report's corpus was removed. Run `research ingest FOLDER` to add it again.")
-        return self.library.corpus
 
     def rows(self) -> list[ReviewedRow]:
         if (grid := self._grid()) is None:

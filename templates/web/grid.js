@@ -53,7 +53,9 @@ function writeAddress() {
   const ref = new URL(location).searchParams.get("ref");
   if (ref) address.set("ref", ref);
   history.replaceState(history.state, "", `?${address}`.replace(/^\?$/, location.pathname));
-  document.querySelector(".language").search = new URLSearchParams([...address].filter(([name]) => name !== "lang").concat([["lang", document.querySelector(".language").lang]]));
+  const other = document.querySelector(".language");
+  address.set("lang", other.lang);
+  other.search = address;
 }
 
 async function show(wanted) {
