@@ -6,7 +6,6 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 let query = new URLSearchParams(location.search);
 let current = byId("verdict")?.dataset.cell; // the id of the table's one tab stop
 let latest = 0; // an older request's answer is dropped
-let isSaving = false;
 
 /** Changes only what differs, so that focus and scrolling stay where they are. */
 function morph(old, fresh) {
@@ -102,11 +101,11 @@ function toggleCorrection() {
 }
 
 async function save(form, button) {
-  if (isSaving) return;
-  isSaving = true;
+  if (form.ariaBusy) return;
+  form.ariaBusy = true;
   const body = new URLSearchParams(new FormData(form, button));
   const parts = await fetchParts(form.getAttribute("action"), { method: "POST", body });
-  isSaving = false;
+  form.ariaBusy = null;
   form.querySelector("#unsaved").hidden = Boolean(parts);
   if (!parts) return;
   latest++;

@@ -27,7 +27,7 @@ def add(app: FastAPI, site: Site) -> None:
     grid_form.add(app, site, grids)
 
     def render(request: Request, name: str, grid: GridRun, rows: list[ReviewedRow], **values: Any) -> Response:
-        corpus = site.corpus_of(grid.run)
+        corpus = grid.library.corpus if grid.library else None
         return site.pages.render(request, name, corpus, grid=grid, run=grid.run, tally=tally(rows), **values)
 
     @app.get("/grids/{run}")
