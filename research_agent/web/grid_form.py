@@ -16,16 +16,16 @@ from research_agent.web.site import Site, Text, Texts
 
 
 def add(app: FastAPI, site: Site, grids: GridRuns) -> None:
-    def form(request: Request, corpus: Corpus, **values: Any) -> Response:
+    def form(request: Request, corpus: Corpus, status: int = 200, **values: Any) -> Response:
         blank = {"columns": "", "sources": [], "with_amendments": False, "like": "", "problem": "", "error": ""}
         limits = {"columns": MAX_COLUMNS, "chars": MAX_CHARS}
-        return site.pages.render(request, "grid-new", corpus, limits=limits, **blank | values)
+        return site.pages.render(request, "grid-new", corpus, status, limits=limits, **blank | values)
 
     @app.get("/grids/new")
     def new(request: Request, corpus: str = "", like: str = "") -> Response:
         if like and (grid := grids.get(like)).library:
             lines = "".join(f"{column.question}\n" for column in grid.columns)
-            kept = {"sources": grid.sources or [], "with_amendments": grid.with_amendments}
+            kept: dict[str, Any] = {"sources": grid.sources or [], "with_amendments": grid.with_amendments}
             return form(request, grid.library.corpus, columns=lines, like=like, **kept)
         chosen = site.ws.library(corpus).corpus if corpus else site.pages.chosen(request)
         return form(request, chosen) if chosen else site.pages.render(request, "welcome")

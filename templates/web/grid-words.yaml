@@ -56,6 +56,7 @@ en:
     doubts:
       source_changed: The file has changed or gone since you marked this. Check it, and mark it again.
       read_otherwise: This run read the cell differently from what you confirmed. Check it, and mark it again.
+    read_first: To confirm a cell of a changed file, run the grid again.
     confirm: Confirm
     confirm_reading: Confirm as read
     correct: Correct
@@ -136,6 +137,7 @@ ko:
     doubts:
       source_changed: 검토한 뒤에 파일이 바뀌었거나 없어졌습니다. 원문을 보고 다시 확인하거나 수정하세요.
       read_otherwise: 이번 실행에서 읽은 값이 전에 확인한 값과 다릅니다. 원문을 보고 다시 확인하거나 수정하세요.
+    read_first: 바뀐 파일의 칸을 확인하려면 검토표를 다시 실행하세요.
     confirm: 확인
     confirm_reading: 읽은 값으로 확인
     correct: 수정

@@ -41,6 +41,7 @@ def cell(page, source, column):
 
 
 def test_fill_watch_sort_filter_mark_by_keyboard_and_download(serve, folder, page):
+    docs = folder(LEASES | {"menu.md": "Soup is served."})
     gate, keys, names = threading.Event(), page.keyboard, page.locator("#cells tbody th")
 
     def holding_one(request):
@@ -49,7 +50,7 @@ def test_fill_watch_sort_filter_mark_by_keyboard_and_download(serve, folder, pag
         )
 
     with Provider(holding_one) as provider:
-        page.goto(serve(folder(LEASES | {"menu.md": "Soup is served."}), base_url=provider.url).url)
+        page.goto(serve(docs, base_url=provider.url).url)
         page.get_by_role("link", name="Grid", exact=True).click()
         page.get_by_label("Columns").fill(f"{LAW}\n\n{END}")
         page.reload()
@@ -92,7 +93,7 @@ def test_fill_watch_sort_filter_mark_by_keyboard_and_download(serve, folder, pag
     sheet = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))["Grid"]
     assert [sheet[at].value for at in ("E2", "F2")] == ["1 May 2040 (renewed)", "Corrected by a person"]
     assert (sheet["E3"].value, sheet["F3"].value.endswith("Confirmed by a person")) == (datetime(2028, 2, 4), True)
-    assert sheet["F3"].hyperlink.target.startswith("file:")
+    assert sheet["F3"].hyperlink.target.lower() == (docs / "mill.md").as_uri().lower()
 
 
 def test_on_a_phone_a_mark_outlasts_a_restart_and_a_new_index_and_is_flagged_by_an_edit(serve, folder, out, page):
@@ -122,6 +123,9 @@ def test_on_a_phone_a_mark_outlasts_a_restart_and_a_new_index_and_is_flagged_by_
         site.ws.remove("docs")
         go(serve(folder({"dock.md": lease("Wales", "30 June 2029")}), base_url=provider.url), run)
         expect(page.locator("#cells tbody tr").first).to_contain_text("File changed")
+        cell(page, "dock.md", 0).click()
+        expect(page.locator("#choices button")).to_have_text(["Correct", "Undo", "Next row"])
+        page.go_back()
         press("Run again")
         page.wait_for_url(lambda url: run not in url)
         expect(page.get_by_role("link", name="Download Excel")).to_be_visible()

@@ -84,8 +84,10 @@ class _Writer:
 
     def _linked(self, page: Any, line: int, at: int, cell: Cell) -> bool:
         # Excel takes what follows # for a place in a workbook, and would not open a PDF with it.
-        path = unquote((cell.link or "").partition("#")[0])
-        target = cell.link if path.startswith("file:") else f"external:{path}"
+        link = (cell.link or "").partition("#")[0]
+        path = unquote(link)
+        # XlsxWriter makes a Windows path of what starts with "file:", and would drop the root from any other.
+        target = f"F{link[1:]}" if link.startswith("file:") else f"external:{path}"
         return "#" not in path and page.write_url(line, at, target, self._format("link"), showable(cell.text)) == 0
 
     def _free_name(self, name: str) -> str:

@@ -64,7 +64,8 @@ def add(app: FastAPI, site: Site) -> None:
             elif new := cell.marked(action, correction):
                 marks.add(grid.run.folder, new)
         rows = grid.rows()
-        return render(request, "grid-marked", grid, rows, cell=_cell(rows, key)[1])
+        row, cell = _cell(rows, key)
+        return render(request, "grid-marked", grid, rows, row=row, cell=cell)
 
     @app.get("/grids/{run}/excel")
     def excel(run: str) -> Response:
