@@ -13,7 +13,7 @@ from fastapi import Query
 from research_agent.grid import table as grid_table
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
-from research_agent.report.export.sheets import _inert
+from research_agent.report.export.sheets import inert
 from research_agent.report.model import Grid
 from research_agent.tables.behind import Behind, Rows, behind
 from research_agent.tables.catalog import Catalog
@@ -74,7 +74,7 @@ class RowsView:
         """The byte order mark tells Excel the encoding."""
         (table, numbers), text = self.part, io.StringIO()
         lines = [["#", *table.column_names], *([str(number), *table.rows[number]] for number in numbers)]
-        csv.writer(text).writerows(map(_inert, line) for line in lines)
+        csv.writer(text).writerows(map(inert, line) for line in lines)
         return text.getvalue().encode("utf-8-sig")
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
-from fastapi import Form, Query
+from fastapi import Form, Query, Response
 
 from research_agent.library.corpora import Corpus
 from research_agent.report.export.content import content
@@ -17,6 +18,11 @@ from research_agent.workspace import Workspace
 Text = Annotated[str, Form()]
 Texts = Annotated[list[str] | None, Form()]
 Start = Annotated[int, Query(ge=0)]
+
+
+def download(name: str, data: bytes, media_type: str) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(data, media_type=media_type, headers={"Content-Disposition": disposition})
 
 
 class Site:

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lxml import etree
+from lxml.etree import _Element as Element
 
 from research_agent.library.readers.numbering import Style, spell
 from research_agent.library.readers.runs import Font, Run
-
-Element = etree._Element
 
 XML = etree.XMLParser(resolve_entities=False, huge_tree=True)
 YES = ("1", "true")

@@ -79,13 +79,13 @@ def as_csv(report: Report) -> bytes:
     sheet = sheets(report)[1 if report.grid else 0]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, sheet.headings))
-    writer.writerows([_inert(cell.text) for cell in row] for row in sheet.rows)
+    writer.writerow(map(inert, sheet.headings))
+    writer.writerows([inert(cell.text) for cell in row] for row in sheet.rows)
     writer.writerow([OWN_FILE_MARK])
     return text.getvalue().encode("utf-8-sig")
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would run text that starts like a formula."""
     is_risky = text.lstrip().startswith(("=", "+", "-", "@", "＝")) and read_amount(text) is None
     return f"'{text}" if is_risky else text

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, Form, Request, Response
 from starlette.exceptions import HTTPException
@@ -15,7 +14,7 @@ from research_agent.web import grid_form
 from research_agent.web.grid_export import workbook
 from research_agent.web.grid_run import GridRun, GridRuns
 from research_agent.web.grid_table import Wanted, table, tally
-from research_agent.web.site import Site, Text
+from research_agent.web.site import Site, Text, download
 from research_agent.web.source import open_source
 
 Asked = Annotated[Wanted, Depends()]
@@ -71,9 +70,7 @@ def add(app: FastAPI, site: Site) -> None:
     def excel(run: str) -> Response:
         grid = grids.get(run)
         report = grid.run.report
-        disposition = f"attachment; filename*=UTF-8''{quote(f'{report.path.stem}.xlsx', safe='')}"
-        headers = {"Content-Disposition": disposition}
-        return Response(workbook(report, grid.rows()), media_type=MEDIA_TYPES["xlsx"], headers=headers)
+        return download(f"{report.path.stem}.xlsx", workbook(report, grid.rows()), MEDIA_TYPES["xlsx"])
 
 
 def _cell(rows: list[ReviewedRow], key: str) -> tuple[ReviewedRow, Reviewed]:

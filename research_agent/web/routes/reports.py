@@ -1,7 +1,6 @@
 """Asking, watching a run, and its report."""
 
 from dataclasses import replace
-from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
@@ -15,7 +14,7 @@ from research_agent.report.view import References
 from research_agent.web.listings import run_rows
 from research_agent.web.outdated import outdated
 from research_agent.web.runs import RunView
-from research_agent.web.site import Site, Start, Text, Texts
+from research_agent.web.site import Site, Start, Text, Texts, download
 from research_agent.web.source import Source, open_source
 
 _RUNS_A_PAGE = 50
@@ -98,5 +97,4 @@ def add(app: FastAPI, site: Site) -> None:
         report = site.run(run).report
         path = report.path
         data = exported(report, path.parent, to, ws.settings)
-        disposition = f"attachment; filename*=UTF-8''{quote(f'{path.stem}.{to}', safe='')}"
-        return Response(data, media_type=MEDIA_TYPES[to], headers={"Content-Disposition": disposition})
+        return download(f"{path.stem}.{to}", data, MEDIA_TYPES[to])

@@ -2,7 +2,6 @@
 
 from pathlib import PurePosixPath
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import Depends, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
@@ -38,5 +37,4 @@ def add(app: FastAPI, site: Site) -> None:
             return site.pages.render(request, "rows", site.corpus_of(view), 409, run=view, source=source)
         table, numbers = source.rows.part
         name = f"{PurePosixPath(table.file.source).stem}-{len(numbers)}-rows.csv"
-        disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-        return Response(source.rows.as_csv(), media_type="text/csv", headers={"Content-Disposition": disposition})
+        return download(name, source.rows.as_csv(), "text/csv")
