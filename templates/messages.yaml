@@ -308,6 +308,7 @@ ko:
   "No document in {} could be read. Mend or add some.": "{} 폴더에 읽을 수 있는 문서가 없습니다. 문서를 고치거나 추가하세요."
   "The job file {} was not found. Run `research batch` on it once, wherever it is now.": "작업 파일({})을 찾을 수 없습니다. 파일이 지금 있는 위치에서 `research batch`를 한 번 실행하세요."
   This job has left its file, or was forgotten. See Jobs for the others.: 이 작업은 작업 파일에서 빠졌거나 기록이 삭제되었습니다. 다른 작업은 작업 화면에서 확인하세요.
+  The job was stopped. Run it again to go on from here.: 작업이 중단되었습니다. 다시 실행하면 이어서 진행합니다.
   A question was stopped. Run the job again.: 질문 하나가 중단되었습니다. 작업을 다시 실행하세요.
   "{} changed while it was being read. Run the job again.": "읽는 도중 {} 파일이 바뀌었습니다. 작업을 다시 실행하세요."
   "{} was not written by research-agent. Move it, or set another `out`.": "{} 파일은 research-agent가 만든 것이 아닙니다. 파일을 옮기거나 `out`을 다르게 설정하세요."

@@ -34,8 +34,8 @@ LEFT_IN_ENGLISH = {
 }
 # What takes a message: calls, and the names of arguments, variables and attributes.
 CALLS = (
-    r"(Research|Usage|Unreadable|Provider|Rejected)Error|super\(\)\.__init__|Unread|Stopped|_mistake|_past|placed"
-    r"|.*(problems|unread)\.append"
+    r"(?!Tool|UnusableReply|Damaged|Value|Type|Key|Runtime)\w+Error|super\(\)\.__init__|Unread|Stopped|_mistake|_past"
+    r"|placed|.*(problems|unread)\.append"
 )
 NAMES = r"(.*\.)?(problems|place|locator|reason|error|if_damaged)"
 NOT_PROSE = r"\s*(SELECT|CREATE) |text/|.* install \S+esseract|.*\\"
