@@ -1,4 +1,7 @@
-"""Replies that many tests script."""
+"""Replies that many tests script, and files that they build."""
+
+import io
+import zipfile
 
 from provider import calls, messages
 
@@ -24,3 +27,11 @@ def results(request):
 
 def texts(report):
     return [each["text"] for each in report["claims"]]
+
+
+def zipped(parts):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return stream.getvalue()

@@ -16,6 +16,7 @@ from jinja2 import TemplateError
 from research_agent.errors import ResearchError
 from research_agent.jobs.jobfile import Job, JobFile
 from research_agent.language.text import language_of, one_line, shorten
+from research_agent.messages import in_language
 from research_agent.report.markdown import Markdown, escape
 from research_agent.report.model import Exhibit, Report
 from research_agent.report.render import Renderer, workbook_of
@@ -121,6 +122,7 @@ def _refuse_foreign(path: Path) -> None:
 
 def _render(template: str, settings: Settings, **data: Any) -> bytes:
     jinja = environment(settings, finalize=escape)
+    jinja.filters["local"] = lambda text: in_language(text or "", data["t"]["language"])
     jinja.filters.update(minute=lambda iso: iso[:16].replace("T", " "), shorten=shorten)
     try:
         return f"{jinja.get_template(f'jobs/{template}').render(data).rstrip()}\n\n{_MARK}".encode()

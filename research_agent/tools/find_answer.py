@@ -13,6 +13,8 @@ from research_agent.answers.statements import Statement, continued
 from research_agent.compare.candidates import nearby
 from research_agent.compare.selection import Selection
 from research_agent.errors import ToolError
+from research_agent.language.text import language_of
+from research_agent.messages import in_language
 from research_agent.tools.base import Context, Gathered, Result, Tool
 from research_agent.types import Evidence, Quote
 
@@ -60,7 +62,7 @@ def _read(context: Context, question: str, passages: Sequence[Evidence], every: 
     try:
         reading = reader_for(library, settings, context.ask_model).read(question, passages, every=every)
     except ToolError as error:
-        notes.append(context.words["read_locally"].format(error))
+        notes.append(context.words["read_locally"].format(in_language(str(error), language_of(context.question))))
         reading = reader_for(library, settings, None).read(question, passages, every=every)
     if reading.state == "answered" and not _is_the_models_choice(context, notes):
         own = [each for each in reading.chosen if not scope.is_about_another(question, each, library)]

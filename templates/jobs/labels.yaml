@@ -1,5 +1,6 @@
 # The words of change reports and the index, by language. A pair is the singular and the plural.
 en:
+  language: en
   first: This is the job's first report. Later ones open with what has changed.
   changed_since: What changed since {}
   nothing: Nothing. The questions were asked again, and the evidence is the same.
@@ -63,6 +64,7 @@ en:
     interrupted: interrupted
     not_run: not run yet
 ko:
+  language: ko
   first: 이 작업의 첫 보고서입니다. 다음 보고서부터는 달라진 점을 먼저 보여 줍니다.
   changed_since: "{} 이후 달라진 점"
   nothing: 없습니다. 다시 조사했으며 근거가 그대로입니다.

@@ -1,19 +1,9 @@
-import io
-import zipfile
-
 import pytest
+from scripts import zipped
 
 pytestmark = pytest.mark.slow
 
 FOOTER = "[//]: # (research-agent:generated)\n"
-
-
-def zipped(parts):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 def sources(ws):

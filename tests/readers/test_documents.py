@@ -1,5 +1,4 @@
 import io
-import zipfile
 from email.message import EmailMessage
 
 import docx
@@ -10,6 +9,7 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 from pptx.oxml.ns import qn
+from scripts import zipped
 
 from research_agent.library.document import Heading, Paragraph, Table
 
@@ -17,14 +17,6 @@ from research_agent.library.document import Heading, Paragraph, Table
 def saved(document):
     stream = io.BytesIO()
     document.save(stream)
-    return stream.getvalue()
-
-
-def zipped(parts):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
     return stream.getvalue()
 
 

@@ -2,12 +2,12 @@
 
 import io
 import struct
-import zipfile
 
 import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from scripts import zipped
 
 from research_agent.library.chunking import passages, whole_text
 from research_agent.library.readers.numbering import spell
@@ -21,14 +21,6 @@ ODF = " ".join(
 
 def lines(document):
     return whole_text(document).replace("\n\n", "\n").split("\n")
-
-
-def zipped(parts):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 def run(text, looks=""):

@@ -13,7 +13,7 @@ from research_agent.errors import UsageError
 from research_agent.language.figures.cells import read_amount
 from research_agent.report import grids
 from research_agent.report.model import Grid, GridCell, Report
-from research_agent.report.view import Json, References, link_to, view
+from research_agent.report.view import Json, References, in_its_language, link_to, view
 from research_agent.sandbox import OWN_FILE_MARK
 from research_agent.types import Citation, TableRow
 
@@ -58,7 +58,7 @@ class Review:
 
 
 def sheets(report: Report, review: Review | None = None) -> list[Sheet]:
-    data = view(report)
+    data, report = view(report), in_its_language(report)
     t, tables = data["t"], [each for each in data["sections"] if each["kind"] == "table" and each["claims"]]
     found = [
         *(_of_grid(report.grid, report, t, review) if report.grid else ()),
