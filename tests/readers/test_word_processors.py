@@ -135,6 +135,7 @@ def test_word_counts_lists_that_share_a_definition_together(read):
 def test_word_gives_hidden_text_comments_and_margins_their_own_passages(read):
     def change(source):
         source.sections[0].header.paragraphs[0].text = "Offer 88, open until 3 May\tPage 1 of 4"
+        source.sections[0].first_page_header.paragraphs[0].text = "Switched off long ago"
         source.add_comment(source.paragraphs[0].runs, "Ask for two.", author="Buyer")
 
     data = word(run("One key is given.") + run(" Or none.", "<w:vanish/>"), run("It is brass."), change=change)

@@ -6,7 +6,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import filterfalse, islice
+from itertools import islice
 
 import chardet
 
@@ -40,7 +40,7 @@ def _candidates(data: bytes, settings: Settings) -> Iterator[str]:
     yield from (name.decode() for name in _DECLARED.findall(data[:2000]))
     older = [name for name in allowed if not name.startswith("utf")]
     if len(older) > 1:
-        sample = b"\n".join(islice(filterfalse(bytes.isascii, data.splitlines()), _SAMPLE_LINES))
+        sample = b"\n".join(islice((line for line in data.splitlines() if not line.isascii()), _SAMPLE_LINES))
         if 4 * sample.decode("utf-8", "replace").count("\ufffd") < len(sample.translate(None, bytes(range(128)))):
             return  # UTF-8 with a stray byte
         guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_RIVALS, compat_names=False)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from lxml import etree
-from lxml.etree import _Element as Element
 
 from research_agent.library.readers.numbering import Style, spell
 from research_agent.library.readers.runs import Font, Run
 
 XML = etree.XMLParser(resolve_entities=False, huge_tree=True)
+Element: TypeAlias = etree._Element
 YES = ("1", "true")
 _NUMBER_STYLES: dict[str, Style] = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I", "circleNum": "①"}
 _NUMBER_PATTERNS = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}

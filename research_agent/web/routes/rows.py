@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from research_agent.report.view import References
 from research_agent.web.rows import Choice
 from research_agent.web.runs import RunView
-from research_agent.web.site import Site
+from research_agent.web.site import Site, download
 from research_agent.web.source import Source, open_source
 
 Chosen = Annotated[Choice, Depends()]
@@ -30,7 +30,7 @@ def add(app: FastAPI, site: Site) -> None:
         return site.pages.render(request, "rows", site.corpus_of(view), run=view, source=source)
 
     @app.get("/runs/{run}/rows/{number}/csv")
-    def download(request: Request, run: str, number: int, choice: Chosen) -> Response:
+    def rows_as_csv(request: Request, run: str, number: int, choice: Chosen) -> Response:
         view = site.run(run)
         source = source_of(view, number, choice)
         if not (source.rows and source.rows.parts):  # the page says why

@@ -15,7 +15,7 @@ from research_agent.library.readers.numbering import Counters, Level, Style
 from research_agent.library.readers.office.package import Package, attribute, name_of, number
 from research_agent.library.readers.symbols import TICKED, UNTICKED, in_font
 
-_PART = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
+_PART = re.compile(r"word/(?:document|footnotes|endnotes|header|footer)\d*\.xml")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _STYLES: dict[str, Style] = {
     **{"decimalZero": "01", "ordinal": "1st", "lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i"},
@@ -29,7 +29,7 @@ def prepare(data: bytes) -> bytes:
     styles = _Styles(package.part("word/styles.xml"))
     numbering = _Numbering(package.part("word/numbering.xml"), styles)
     comments = {attribute(each, "id"): each for each in package.part("word/comments.xml")}
-    parts = {name: match[1] for name in package.names if (match := _PART.fullmatch(name))}
+    parts = list(filter(_PART.fullmatch, package.names))
     for name in parts:
         root = package.part(name)
         for form in list(root.iter("{*}ffData")):
@@ -41,12 +41,25 @@ def prepare(data: bytes) -> bytes:
                 said = ": ".join(filter(None, [attribute(comment, "author"), _text(comment)]))
                 reference.getparent().addnext(_run(reference, marked(said, "comment")))
     package.part("word/numbering.xml").clear()
-    bodies = [body for name in parts for body in package.part(name).iterfind("{*}body")]
-    for name, kind in parts.items():
-        if bodies and kind in ("header", "footer"):
-            text = marked(_text(package.part(name)), "page header" if kind == "header" else "page footer")
-            etree.SubElement(bodies[0], _tag(bodies[0], "p")).append(_run(bodies[0], text))
+    for name in parts:
+        for body in package.part(name).iterfind("{*}body"):
+            for text in list(_margins(package, name)):
+                etree.SubElement(body, _tag(body, "p")).append(_run(body, text))
     return package.saved()
+
+
+def _margins(package: Package, name: str) -> Iterator[str]:
+    """Word keeps the headers of first and even pages after they are switched off."""
+    relations = package.part(f"word/_rels/{name.removeprefix('word/')}.rels")
+    targets = {each.get("Id"): each.get("Target", "").rpartition("/")[2] for each in relations}
+    for reference in package.part(name).iter("{*}headerReference", "{*}footerReference"):
+        switches = {
+            "first": reference.getparent().find("{*}titlePg"),
+            "even": package.part("word/settings.xml").find("{*}evenAndOddHeaders"),
+        }
+        if (pages := attribute(reference, "type")) not in switches or _is_on(switches[pages]):
+            text = _text(package.part(f"word/{targets.get(attribute(reference, 'id'))}"))
+            yield marked(text, "page header" if name_of(reference) == "headerReference" else "page footer")
 
 
 def _tag(like: Element, name: str) -> str:
