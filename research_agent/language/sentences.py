@@ -21,7 +21,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends. A line break always ends one."""
     spans, start = [], 0
     for end in _SENTENCE_END.finditer(text):
-        if "\n" not in end.group() and _runs_on(text[start : end.start() + 1], text[end.end() : end.end() + 4]):
+        tail = text[max(start, end.start() - 23) : end.start() + 1]
+        if "\n" not in end.group() and _runs_on(tail, text[end.end() : end.end() + 4]):
             continue
         spans.append((start, end.end()))
         start = end.end()
@@ -33,8 +34,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     ]
 
 
-def _runs_on(before: str, after: str) -> bool:
-    tail = before[-24:]
+def _runs_on(tail: str, after: str) -> bool:
     if _COMPANY_SUFFIX.search(tail):
         return not after.startswith(("The ", "It ", "This", "We "))
     if _DOTTED_DATE.search(tail) and (after[:1].isdigit() or has_hangul(after)):

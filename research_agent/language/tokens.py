@@ -30,14 +30,13 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    return [term for word in words(text) for term in _word_terms(word)]
+    return [term for word in words(text) for term in (_kept_terms if len(word) < 40 else _word_terms)(word)]
 
 
 def query_terms(query: str) -> list[str]:
     return terms(ASKING.sub(" ", query)) or terms(query)
 
 
-@lru_cache(maxsize=200_000)
 def _word_terms(word: str) -> tuple[str, ...]:
     pieces = [piece.replace(",", "") for piece in _PIECE.findall(word)]
     others = [piece for piece in pieces if not _SYLLABLE.match(piece)]
@@ -49,6 +48,9 @@ def _word_terms(word: str) -> tuple[str, ...]:
     if pieces and _SYLLABLE.match(pieces[0]):
         found.append(pieces[0])
     return tuple(found)
+
+
+_kept_terms = lru_cache(maxsize=200_000)(_word_terms)  # not for text with no spaces, which would fill the memory
 
 
 def stem(word: str) -> str:

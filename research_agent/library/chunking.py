@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
@@ -107,8 +108,7 @@ class _Chunker:
         pieces, start = [], 0
         for _, end in sentence_spans(text):
             piece, start = text[start:end], end
-            wrap = len(piece) > PASSAGE_CHARS
-            pieces += textwrap.wrap(piece, PASSAGE_CHARS // 2, drop_whitespace=False) if wrap else [piece]
+            pieces += _wrapped(piece) if len(piece) > PASSAGE_CHARS else [piece]
         for part in _even_parts(pieces):
             body = "".join(pieces[part])
             self.paragraph += body.startswith("\n")
@@ -122,7 +122,8 @@ class _Chunker:
         lead = [line for line in (one_line(table.caption), join_cells(table.columns)) if line]
         if lead and not lines:
             yield self._passage([], lead, table.page, table)
-        for part in _even_parts(lines):
+        # Each passage repeats the lead, which must not outweigh the rows however wide the header is.
+        for part in _even_parts(lines, max(PASSAGE_CHARS, sum(map(len, lead)) // 2)):
             yield self._passage(lead, lines[part], table.page, table, table.row_numbers[part])
 
     def _passage(
@@ -160,11 +161,17 @@ class _Chunker:
         )
 
 
-def _even_parts(pieces: Sequence[str]) -> Iterator[slice]:
+def _wrapped(sentence: str) -> Iterator[str]:
+    # A stretch at a time, since textwrap copies the rest of a long word for each line.
+    for stretch in re.finditer(r"(?s).{1,20000}(?:\s|$)|.{20000}", sentence):
+        yield from textwrap.wrap(stretch[0], PASSAGE_CHARS // 2, drop_whitespace=False)
+
+
+def _even_parts(pieces: Sequence[str], chars: int = PASSAGE_CHARS) -> Iterator[slice]:
     """Runs of about equal length, so that no scrap is left over at the end."""
     left, start, size = sum(map(len, pieces)), 0, 0
     for index, piece in enumerate(pieces):
-        target = left / max(1, math.ceil(left / PASSAGE_CHARS))
+        target = left / max(1, math.ceil(left / chars))
         if size and size + len(piece) / 2 > target:
             yield slice(start, index)
             left, start, size = left - size, index, 0

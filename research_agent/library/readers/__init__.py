@@ -13,7 +13,7 @@ from research_agent.library.readers.tidy import tidy
 from research_agent.settings import Settings
 
 # Raise this when a reader's output changes, so that files already in a library are read again.
-VERSION = 5
+VERSION = 6
 
 _READERS = {
     extension: reader

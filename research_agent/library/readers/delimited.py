@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from research_agent.errors import UnreadableError
@@ -14,7 +15,7 @@ from research_agent.library.readers import limits
 from research_agent.library.readers.decimal_commas import use_decimal_points
 from research_agent.library.readers.decoding import decode
 from research_agent.library.readers.sheet_layout import sheet_tables
-from research_agent.library.readers.tables import grid_rows
+from research_agent.library.readers.tables import filled_cells, placed_rows
 from research_agent.settings import Settings
 
 _SEPARATORS = "\t;,|"  # a tie goes to the earlier, since commas also occur inside values
@@ -31,8 +32,9 @@ def read(data: bytes, settings: Settings) -> Document:
         separator, text = hint.group(1), text[hint.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:100_000], candidate))
-    tables = sheet_tables(grid_rows(_records(text, separator, settings)))
-    problems = [problem for table in tables for problem in use_decimal_points(table, is_usual=separator == ";")]
+    rows, problems = placed_rows(_lines(text, separator, settings))
+    tables = sheet_tables(rows)
+    problems += [problem for table in tables for problem in use_decimal_points(table, is_usual=separator == ";")]
     return Document(list(tables), problems=problems)
 
 
@@ -42,14 +44,16 @@ def _regularity(sample: str, separator: str) -> int:
     return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 
-def _records(text: str, separator: str, settings: Settings) -> list[list[str]]:
-    # An unclosed quote swallows the rest of the file, so a last empty line shows whether there was one.
-    reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
-    records = []
-    for record in reader:
-        records.append(record)
-        if record:
-            limits.check_rows(len(records), settings)
-    if records[-1]:
-        raise UnreadableError(f'row {len(records)} opens a quote (") that is never closed; close or remove it')
-    return records
+def _lines(text: str, separator: str, settings: Settings) -> dict[int, dict[int, str]]:
+    def records() -> Iterator[list[str]]:
+        # An unclosed quote swallows the rest of the file, so a last empty line shows whether there was one.
+        return csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
+
+    if text.count("\n") >= settings.max_rows:  # counted first, so that a refusal costs no memory
+        limits.check_rows(sum(map(any, records())), settings)
+    lines = {}
+    for top, record in enumerate(records()):
+        lines[top] = filled_cells(enumerate(record))
+    if record:
+        raise UnreadableError(f'row {len(lines)} opens a quote (") that is never closed; close or remove it')
+    return lines

@@ -169,7 +169,9 @@ class _Walker:
             self._marker = f"{spell(number, style_showing(parent.get('type', '1')))}. "
         is_value = element.tag == "dd" and (term := element.getprevious()) is not None and term.tag == "dt"
         if is_value:
-            self._text[:] = ["".join(self._text).rstrip().removesuffix(":"), ": "]
+            while self._text and not self._text[-1].strip():
+                self._text.pop()
+            self._text[-1:] = ["".join(self._text[-1:]).rstrip().removesuffix(":"), ": "]
         else:
             self._text.append(_BREAK)
         self._children(element)

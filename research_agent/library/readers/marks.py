@@ -29,21 +29,22 @@ def marked(text: str, mark: Mark | None) -> str:
 
 def unmarked(text: str) -> tuple[str, list[Block]]:
     """The live text, and a block for each part that is not."""
-    live = ""
+    live: list[str] = []
     apart: list[Block] = []
     pieces = _MARKED.split(text)
     for before, sign, inside in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
-        live, mark, inside = live + before, _MARKS[sign], _SIGN.sub("", inside)
+        mark, inside = _MARKS[sign], _SIGN.sub("", inside)
+        live += filter(None, [before])
         if mark == "raised":
-            live += raised(inside, live)
+            live.append(raised(inside, "".join(live[-3:])))
         elif mark in ("page header", "page footer"):
             lines = [line for line in re.split(r"[\t\n]", inside) if not _PAGE_NUMBER.fullmatch(line)]
             apart += [Paragraph(line.strip(), place=mark) for line in lines]
         elif inside.strip():
             apart.append(Paragraph(inside.strip(), aside=mark))
         else:
-            live += inside
-    return _SIGN.sub("", live + pieces[-1]), apart
+            live.append(inside)
+    return _SIGN.sub("", "".join(live) + pieces[-1]), apart
 
 
 def margins_last(blocks: list[Block]) -> list[Block]:

@@ -64,7 +64,10 @@ def _split_notes(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     end = len(rows)
     while end and len(rows[end - 1].filled) == 1:
         end -= 1
-    start = next((index for index in range(end, len(rows)) if _NOTE.match(rows[index].filled[0])), len(rows))
+    # A lone cell in a column that the table does not have is no record either.
+    used = {at for row in (rows[:end] if end < len(rows) else ()) for at, cell in enumerate(row.cells) if cell}
+    lone = ((index, rows[index].filled[0]) for index in range(end, len(rows)))
+    start = next((at for at, cell in lone if _NOTE.match(cell) or rows[at].cells.index(cell) not in used), len(rows))
     return (rows[:start], rows[start:]) if end else (rows, [])
 
 

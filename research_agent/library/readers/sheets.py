@@ -6,9 +6,13 @@ import datetime
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeVar
 
 import python_calamine
+from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlrd import cellname
 
@@ -19,19 +23,26 @@ from research_agent.library.readers.decimal_commas import use_decimal_points
 from research_agent.library.readers.number_formats import plain_number, shown_number
 from research_agent.library.readers.runs import live_and_struck
 from research_agent.library.readers.sheet_layout import sheet_tables
-from research_agent.library.readers.tables import Merge, grid_rows
-from research_agent.library.readers.workbook import Marks, Place, ods, xls, xlsx
+from research_agent.library.readers.tables import Merge, filled_cells, placed_rows
+from research_agent.library.readers.workbook import Marks, Place, ods, scattered, xls, xlsx
 from research_agent.settings import Settings
 
 _OTHER_WORKBOOK = re.compile(rb"^MIME-Version:|<(?:\w+:)?Workbook\s|<office:document\s|^\t[\2\4]?[\4\6]")
 _VALUES_ONLY = "only the cells' values are read, without units, percent signs, comments or what is hidden or struck out"
 
+Cell = TypeVar("Cell")
+Lines = dict[int, dict[int, Cell]]  # by row, then column
+
 
 def read(data: bytes, settings: Settings) -> Document:
     if not data.startswith((b"PK", b"\xd0\xcf")) and (export := _read_export(data, settings)):
         return export
+    packed = data
+    places: dict[str, list[Place]] = {}
+    with suppress(zipfile.BadZipFile, zlib.error, XMLSyntaxError, ValueError):  # Calamine may read some of it still
+        packed, places = scattered.gathered(data, settings)
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(packed))
     except python_calamine.CalamineError as error:
         # Given bytes, Calamine recognises only an XLSX's password.
         is_encrypted = ods.is_encrypted if data.startswith(b"PK") else xls.is_encrypted
@@ -46,14 +57,16 @@ def read(data: bytes, settings: Settings) -> Document:
         except python_calamine.CalamineError as error:
             document.problems.append(f"sheet {about.name}: {faults.reason_for(error)}")
             continue
-        rows += sheet.height
-        limits.check_rows(rows, settings)
+        values: Lines[object] = {}
+        for (row, column), value in _values(sheet, places.get(about.name)):
+            values.setdefault(row, {})[column] = value
+        limits.check_rows(rows := rows + len(values), settings)
         try:
             marks = marks_of(about.name) if marks_of else Marks()
         except Exception as error:  # the values are still worth having
             marks = Marks(problems=[f"{_VALUES_ONLY}: {faults.reason_for(error)}"])
         is_shown = about.visible == SheetVisibleEnum.Visible
-        blocks = [*_cells(sheet, marks, is_shown), *_around_cells(about.name, marks, settings)]
+        blocks = [*_cells(sheet, values, marks, is_shown), *_around_cells(about.name, marks, settings)]
         document.blocks += blocks if is_shown else set_aside(blocks, "hidden")
         document.problems += [f"sheet {about.name}: {problem}" for problem in marks.problems]
     return document
@@ -83,20 +96,27 @@ def _find_marks(data: bytes, problems: list[str]) -> Callable[[str], Marks] | No
     return None
 
 
-def _cells(sheet: CalamineSheet, marks: Marks, is_shown: bool) -> Iterator[Block]:
+def _values(sheet: CalamineSheet, places: list[Place] | None) -> Iterator[tuple[Place, object]]:
+    """`places` are those of the values of a sheet that was made one column."""
     top, left = sheet.start or (0, 0)
-    grid, struck = _grid(sheet, marks)
+    for row, line in enumerate(sheet.to_python(), top):
+        if line.count("") < len(line):
+            own = ((column, value) for column, value in enumerate(line, left) if value != "")
+            yield from ((places[row] if places else (row, column), value) for column, value in own)
+
+
+def _cells(sheet: CalamineSheet, values: Lines[object], marks: Marks, is_shown: bool) -> Iterator[Block]:
+    lines, struck = _texts(values, marks)
     # A row struck from end to end stays whole, under its table's header.
-    struck_rows = {row for row, _ in struck if not any(map(str.strip, grid[row - top]))}
+    struck_rows = {row for row, _ in struck if not lines[row]}
     for (row, column), text in struck.items():
         if row in struck_rows:
-            grid[row - top][column - left] = text
-    spans = [(*start, *end) for start, end in sheet.merged_cell_ranges or []] or marks.merges
-    merges = [Merge(span[0] - top, span[1] - left, span[2] - top, span[3] - left) for span in spans]
-    rows = grid_rows(grid, merges, first_number=top + 1)
-    hidden_columns = frozenset(at for at in range(sheet.width) if at + left in marks.hidden_columns)
-    for each in rows if hidden_columns or struck_rows or marks.hidden_rows else ():
-        each.hidden = hidden_columns
+            lines[row][column] = text.strip()
+    merges = [Merge(*start, *end) for start, end in sheet.merged_cell_ranges or []] or marks.merges
+    left = min((min(line) for line in lines.values() if line), default=0)
+    rows, problems = placed_rows(lines, merges, marks.hidden_columns, left)
+    marks.problems += problems
+    for each in rows if struck_rows or marks.hidden_rows else ():
         each.aside = (
             "hidden" if each.number - 1 in marks.hidden_rows else "struck out" if each.number - 1 in struck_rows else ""
         )
@@ -113,24 +133,25 @@ def _cells(sheet: CalamineSheet, marks: Marks, is_shown: bool) -> Iterator[Block
             yield Paragraph(text, aside="struck out", place=f"{sheet.name}, cell {cellname(row, column)}")
 
 
-def _grid(sheet: CalamineSheet, marks: Marks) -> tuple[list[list[str]], dict[Place, str]]:
+def _texts(values: Lines[object], marks: Marks) -> tuple[Lines[str], dict[Place, str]]:
     """The cells' live text, and what is struck out of them."""
-    top, left = sheet.start or (0, 0)
-    values = sheet.to_python()
-    grid, struck = [list(map(_text, row)) for row in values], {}
+    lines = {row: filled_cells(zip(line, map(_text, line.values()), strict=True)) for row, line in values.items()}
+    struck = {}
     for place in marks.codes | marks.texts | marks.fonts | marks.runs:
-        row, column = place[0] - top, place[1] - left
-        if not (0 <= row < len(grid) and 0 <= column < len(grid[0])):
+        row, column = place
+        if row < 0:
             continue
-        value, text = values[row][column], marks.texts.get(place, grid[row][column])
+        value, line = values.get(row, {}).get(column, ""), lines.setdefault(row, {})
+        text = marks.texts.get(place, _text(value))
         if place in marks.codes and isinstance(value, int | float) and not isinstance(value, bool):
             text = shown_number(value, marks.codes[place])
         if place in marks.runs or place in marks.fonts:
             text, gone = live_and_struck(marks.runs[place] if place in marks.runs else [(text, marks.fonts[place])])
             if gone:
                 struck[place] = gone
-        grid[row][column] = text
-    return grid, struck
+        line.pop(column, None)
+        line |= filled_cells([(column, text)])
+    return lines, struck
 
 
 def _around_cells(name: str, marks: Marks, settings: Settings) -> Iterator[Block]:

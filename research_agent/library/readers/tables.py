@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import compress, dropwhile
+from itertools import dropwhile
 from typing import NamedTuple
 
 from research_agent.language.figures import cells
@@ -17,6 +19,8 @@ from research_agent.types import Aside
 
 SAMPLE_ROWS = 50
 _MOST_HEADER_ROWS = 5
+_SMALL_AREA = 1_000_000
+_STRAY_SHARE, _FEW_STRAYS = 100, 50  # a column is stray if under one row in this many has a cell in it
 _FIRST_COLUMN_NAME = re.compile(r"item|key|field|term|question|topic|metric|parameter|setting|feature|구분|항목", re.I)
 _COLUMN_NAME = re.compile(
     r"(?:item|name|key|field|term|question|category|type|topic|metric|parameter|setting|property|attribute|feature|"
@@ -53,22 +57,58 @@ class Row:
         return Row([self.cells[column] for column in columns], self.number, covered, hidden, self.aside)
 
 
-def grid_rows(grid: Iterable[Sequence[str]], merges: Iterable[Merge] = (), first_number: int = 1) -> list[Row]:
-    """Rows of equal width, without the empty ones. A label merged downwards is repeated; a figure counts once."""
-    rows = [Row([cell.strip() for cell in line], number) for number, line in enumerate(grid, first_number)]
-    width = max((len(row.cells) for row in rows), default=0)
+def is_mostly_gaps(area: int, cells: int) -> bool:
+    """Whether filling the rectangle around some cells would cost far more than they do."""
+    return area > max(_SMALL_AREA, 10 * cells)
+
+
+def grid_rows(grid: Iterable[Sequence[str]], merges: Iterable[Merge] = ()) -> list[Row]:
+    return placed_rows({top: filled_cells(enumerate(line)) for top, line in enumerate(grid)}, merges)[0]
+
+
+def filled_cells(line: Iterable[tuple[int, str]]) -> dict[int, str]:
+    return {column: text for column, cell in line if (text := cell.strip())}
+
+
+def placed_rows(
+    lines: Mapping[int, Mapping[int, str]], merges: Iterable[Merge] = (), hidden: Set[int] = frozenset(), left: int = 0
+) -> tuple[list[Row], list[str]]:
+    """Rows of equal width without the empty ones, from each one's filled cells by column; and any problem.
+
+    Places count from 0, and `left` is the first column. A label merged downwards is repeated; a figure counts once.
+    """
+    tops = sorted(top for top, line in lines.items() if line)
+    uses = Counter(column for line in lines.values() for column in line)
+    strays = {column for column, count in uses.items() if count * _STRAY_SHARE < len(tops)}
+    if len(strays) < _FEW_STRAYS or not is_mostly_gaps(len(tops) * len(uses), uses.total()):
+        strays = set()
+    used = uses.keys() - strays
+    # One empty column stands for a gap of any width.
+    columns = sorted({left, *used, *(column + 1 for column in used)} - {max(used, default=-2) + 1})
+    rows = [Row([lines[top].get(column, "") for column in columns], top + 1) for top in tops]
+    for top, first, bottom, last in merges:
+        start, at, end = bisect_left(tops, top), bisect_left(columns, first), bisect_right(columns, last)
+        if first in used and (text := lines.get(top, {}).get(first)):
+            is_figure = at and cells.is_figure(text.partition("\n")[0])
+            for row in rows[start : start + 1 if is_figure else bisect_right(tops, bottom)]:
+                row.cells[at] = text
+                row.covered.update(dict.fromkeys(range(at + 1, end), text))
+    unseen, kept = frozenset(at for at, column in enumerate(columns) if column in hidden), []
     for row in rows:
-        row.cells += [""] * (width - len(row.cells))
-    occupied = [any(row.cells) for row in rows]
-    for top, left, bottom, right in merges:
-        if 0 <= top < len(rows) and 0 <= left < width and (text := rows[top].cells[left]):
-            for row in rows[top : top + 1 if left and cells.is_figure(text.partition("\n")[0]) else bottom + 1]:
-                row.cells[left] = text
-                row.covered.update(dict.fromkeys(range(left + 1, min(right + 1, width)), text))
-    kept = []
-    for row in compress(rows, occupied):
+        row.hidden = unseen
+        if strays:  # each keeps its column's letters, so that none passes for a figure of one column
+            own = sorted(lines[row.number - 1].items())
+            row.cells = [cell * (column in used) for column, cell in zip(columns, row.cells, strict=True)]
+            row.cells.append("; ".join(f"{_letters(column)}: {cell}" for column, cell in own if column in strays))
         kept += [replace(row, cells=line) for line in unstack(row.cells)] if "\n" in "".join(row.cells) else [row]
-    return kept
+    joined = (
+        f"its nearly empty columns ({len(strays):,}) are read as one column of text; give them a sheet of their own"
+    )
+    return kept, [joined] if strays else []
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def document_table(

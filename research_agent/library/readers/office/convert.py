@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import anydoc
 
@@ -79,11 +80,13 @@ class Converter:
             for block in self._blocks(item.blocks):
                 if not isinstance(block, Table):
                     block.text, label = f"{label} {block.text}".strip(), ""
-                if isinstance(block, Paragraph) and blocks and isinstance(blocks[-1], Paragraph):
-                    blocks[-1].text += f"\n{block.text}"
-                else:
-                    blocks.append(block)
-        return blocks
+                blocks.append(block)
+        joined: list[Block] = []
+        for kind, (first, *rest) in groupby(blocks, lambda block: block.kind):
+            if isinstance(first, Paragraph):
+                first.text = "\n".join(each.text for each in (first, *rest) if isinstance(each, Paragraph))
+            joined += [first] if kind == "paragraph" else [first, *rest]
+        return joined
 
     def _table(self, source: anydoc.Table) -> list[Block]:
         grid, merges = [], []

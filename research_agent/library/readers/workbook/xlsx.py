@@ -26,7 +26,7 @@ _PREFIX = re.compile(rb"(</?)\w+:")
 _ESCAPE = re.compile("_x(00[0-9A-F]{2})_")
 
 
-class Workbook:
+class Package:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._names = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
@@ -35,8 +35,32 @@ class Workbook:
         self._sheets = {
             sheet.get("name"): parts.get(linked_id(sheet, "id"), "") for sheet in self._tree(book).iter("{*}sheet")
         }
-        folder = posixpath.dirname(book)
-        styles = self._tree(f"{folder}/styles.xml")
+        self._folder = posixpath.dirname(book)
+
+    def sheet_files(self) -> dict[str, str]:
+        paths = {name: self._names.get(part.lower().lstrip("/")) for name, part in self._sheets.items()}
+        return {name: path for name, path in paths.items() if path}
+
+    def _bytes(self, part: str) -> bytes:
+        name = self._names.get(part.lower().lstrip("/"))
+        return self._archive.read(name) if name else b""
+
+    def _tree(self, part: str) -> Element:
+        return etree.fromstring(self._bytes(part) or b"<missing/>", XML)
+
+    def _linked(self, part: str, kind: str) -> dict[str, str]:
+        folder, name = posixpath.split(part)
+        return {
+            link.get("Id"): posixpath.normpath(posixpath.join(folder, link.get("Target")))
+            for link in self._tree(f"{folder}/_rels/{name}.rels")
+            if link.get("Type", "").endswith(f"/{kind}")
+        }
+
+
+class Workbook(Package):
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        super().__init__(archive)
+        styles = self._tree(f"{self._folder}/styles.xml")
         codes = _BUILT_IN | {
             each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")
         }
@@ -48,7 +72,7 @@ class Workbook:
                 self._codes[b"%d" % index] = code
             if (font := fonts.get(style.get("fontId"), Font())).matters:
                 self._fonts[b"%d" % index] = font
-        strings = self._bytes(f"{folder}/sharedStrings.xml")
+        strings = self._bytes(f"{self._folder}/sharedStrings.xml")
         self._rich_strings = {
             b"%d" % index: string
             for index, string in enumerate(
@@ -78,7 +102,7 @@ class Workbook:
             for path in self._linked(part, kind).values():
                 for comment in self._tree(path).iterfind(".//*[@ref]"):
                     place, text = (
-                        _place(comment.get("ref")),
+                        place_of(comment.get("ref")),
                         "".join(each.text or "" for each in comment.iterfind(body)),
                     )
                     found[place] = f"{found.get(place, '')}\n{text}"
@@ -130,7 +154,7 @@ class Workbook:
             return set()  # an advanced filter, which does not say here how far it reaches
         tags = (tag for tag in _HIDDEN_ROW.findall(xml) if not re.search(rb'outlineLevel="[1-9]', tag))
         rows = {int(number[1]) - 1 for tag in tags if (number := _REFERENCE.search(tag))}
-        return rows.difference(*(range(_place(area[0])[0], _place(area[-1])[0] + 1) for area in areas))
+        return rows.difference(*(range(place_of(area[0])[0], place_of(area[-1])[0] + 1) for area in areas))
 
     def _drawing(self, part: str, marks: Marks) -> None:
         images, diagrams = self._linked(part, "image"), self._linked(part, "diagramData")
@@ -147,21 +171,6 @@ class Workbook:
                 ]
         marks.boxes += [block for path in diagrams.values() for block in paragraphs(diagram_runs(self._bytes(path)))]
 
-    def _bytes(self, part: str) -> bytes:
-        name = self._names.get(part.lower().lstrip("/"))
-        return self._archive.read(name) if name else b""
-
-    def _tree(self, part: str) -> Element:
-        return etree.fromstring(self._bytes(part) or b"<missing/>", XML)
-
-    def _linked(self, part: str, kind: str) -> dict[str, str]:
-        folder, name = posixpath.split(part)
-        return {
-            link.get("Id"): posixpath.normpath(posixpath.join(folder, link.get("Target")))
-            for link in self._tree(f"{folder}/_rels/{name}.rels")
-            if link.get("Type", "").endswith(f"/{kind}")
-        }
-
 
 def _font(element: Element) -> Font:
     values = {etree.QName(child).localname: child.get("val", "1") for child in element.iterfind("*")}
@@ -176,10 +185,10 @@ def _runs(string: Element, of_cell: Font) -> Iterator[Run]:
 
 
 def _cell_place(attributes: bytes) -> Place:
-    return _place(found[1].decode()) if (found := _REFERENCE.search(attributes)) else (-1, -1)
+    return place_of(found[1].decode()) if (found := _REFERENCE.search(attributes)) else (-1, -1)
 
 
-def _place(reference: str) -> Place:
+def place_of(reference: str) -> Place:
     letters, column = reference.rstrip("0123456789"), 0
     for letter in letters:
         column = column * 26 + ord(letter) - ord("A") + 1
