@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import atexit
 import faulthandler
+import gc
 import hashlib
 import logging
 import os
@@ -31,11 +32,13 @@ from research_agent.language.tokens import terms
 from research_agent.library.chunking import passages, text_digest
 from research_agent.library.document import Document
 from research_agent.library.readers import faults, read_document
+from research_agent.library.row_sampler import RowSampler
 from research_agent.settings import Settings
 from research_agent.types import Passage
 
 Worker = subprocess.Popen[bytes]
 
+NO_VECTOR = ""  # the key of a passage that is found by its words alone
 _IDLE_SECONDS = 10
 
 
@@ -85,10 +88,10 @@ def for_models(passage: Passage) -> str:
 
 def _prepare(source: str, document: Document) -> Parsed:
     name = terms(str(PurePosixPath(source).with_suffix("")))
-    indexed = []
+    indexed, sampler = [], RowSampler()
     for passage in passages(document):
         text = with_context(passage)
-        key = hashlib.sha256(for_models(passage).encode()).hexdigest()[:32]
+        key = hashlib.sha256(for_models(passage).encode()).hexdigest()[:32] if sampler.takes(passage) else NO_VECTOR
         keywords = " ".join(name + terms(f"{passage.sheet}\n{text}"))
         indexed.append(Indexed(passage, keywords, key, is_cjk(text)))
     packed = zlib.compress(_document_json().dump_json(document), 1)
@@ -136,7 +139,9 @@ class Parsers:
 
     def __init__(self, settings: Settings, log_folder: Path) -> None:
         self._log = log_folder / faults.LOG_NAME
-        self._settings = settings.model_copy(update=dict.fromkeys(("api_key", "tavily_api_key", "searxng_url")))
+        self._settings = settings.model_copy(
+            update=dict.fromkeys(("api_key", "tavily_api_key", "searxng_url", "chroma_url"))
+        )
         self._busy: set[Worker] = set()
         self._closed = False
 
@@ -182,6 +187,7 @@ def serve() -> None:
     # Native parsers print, so the replies get a descriptor of their own.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    gc.set_threshold(100_000)  # or a big table's rows are searched for cycles again and again
     with suppress(EOFError):
         while True:
             # The parent's PATH may have changed, and says where Tesseract is.

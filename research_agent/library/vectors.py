@@ -11,7 +11,7 @@ import numpy as np
 
 from research_agent import encoders
 from research_agent.encoders import Matrix
-from research_agent.library.parsing import for_models
+from research_agent.library.parsing import NO_VECTOR, for_models
 from research_agent.library.store import Store, advance, load_passages, meta
 from research_agent.settings import Settings
 
@@ -39,7 +39,12 @@ def usable(db: sqlite3.Connection, name: str) -> bool:
 
 
 def missing_count(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM passages WHERE vector NOT IN (SELECT key FROM vectors)").fetchone()[0])
+    query = "SELECT count(*) FROM passages WHERE vector > ? AND vector NOT IN (SELECT key FROM vectors)"
+    return int(db.execute(query, [NO_VECTOR]).fetchone()[0])
+
+
+def keyword_only_count(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM passages WHERE vector = ?", [NO_VECTOR]).fetchone()[0])
 
 
 def fill(store: Store, settings: Settings, *, upgrade: bool = False) -> Iterator[tuple[int, int]]:
@@ -49,8 +54,9 @@ def fill(store: Store, settings: Settings, *, upgrade: bool = False) -> Iterator
         identity = encoders.model_identity(name)
         replacing = not usable(db, name)
         missing = db.execute(
-            "SELECT min(id), vector FROM passages WHERE ? OR vector NOT IN (SELECT key FROM vectors) GROUP BY vector",
-            [replacing],
+            "SELECT min(id), vector FROM passages WHERE vector > ? AND (? OR vector NOT IN (SELECT key FROM vectors)) "
+            "GROUP BY vector",
+            [NO_VECTOR, replacing],
         ).fetchall()
     if not missing:
         return

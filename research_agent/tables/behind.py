@@ -83,7 +83,7 @@ class _Sql:
         for name, table in self._tables.items():
             load(db, name, table)
         self._db, self._query, self._lines, self._seconds = db, tree["node"], result.table_rows, seconds
-        self._numbers = {name: list(table.rows) for name, table in self._tables.items()}
+        self._numbers = {name: table.numbers for name, table in self._tables.items()}
         self._tracer = Tracer(db)
         self.is_a_list = self._tracer.is_a_list(self._query)
         self._traced, self._checked = cache(self._trace), cache(self._check)

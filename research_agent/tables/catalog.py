@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from research_agent.errors import ToolError
 from research_agent.language.text import nfc, shorten, squeeze
 from research_agent.language.tokens import terms
-from research_agent.library.document import Table
+from research_agent.library.document import Document, Table
 from research_agent.library.library import Library
 from research_agent.library.readers import is_sheet
 from research_agent.library.store import StoredFile
+from research_agent.library.table_cache import TableCache
 from research_agent.tables.typed import TypedTable
 from research_agent.types import Passage
 
@@ -37,16 +39,15 @@ class Catalog:
     def tables_of(self, file: StoredFile) -> list[TypedTable]:
         """A file's only table is called by its path, and one of several `path#Sheet`, or `path#2`."""
         if file.source not in self._unpacked:
-            document = self._library.document(self._renamed.get(file.source, file.source))
-            blocks = [block for block in document.live_blocks if isinstance(block, Table) and block.rows]
-            blocks = [block for block in blocks if block.columns or len(block.rows[0]) > 1] or blocks
+            cache = TableCache(self._library.store, self._renamed.get(file.source, file.source))
+            blocks = cache.kept("tables", dict[int, Table], lambda: _openings(cache.document))
             seen: Counter[str] = Counter()
             tables = []
-            for block in blocks:
+            for at, block in blocks.items():
                 seen[block.sheet] += 1
                 number = str(seen[block.sheet]) if seen[block.sheet] > 1 or not block.sheet else ""
                 parts = [file.source, block.sheet, number] if len(blocks) > 1 else [file.source]
-                tables.append(TypedTable("#".join(filter(None, parts)), file, block))
+                tables.append(TypedTable("#".join(filter(None, parts)), file, block, (cache, at)))
             self._unpacked[file.source] = tables
         return self._unpacked[file.source]
 
@@ -109,6 +110,16 @@ class Catalog:
         if len(found) > 1:
             raise ToolError(f"{name!r} could be {' or '.join(file.source for file in found[:5])}. Give the path.")
         return found[0] if found else None
+
+
+def _openings(document: Document) -> dict[int, Table]:
+    """Each table as far as its first row, by its place among the blocks."""
+    tables = {
+        at: replace(block, rows=block.rows[:1], row_numbers=[])
+        for at, block in enumerate(document.blocks)
+        if isinstance(block, Table) and block.rows and not block.aside
+    }
+    return {at: table for at, table in tables.items() if table.columns or len(table.rows[0]) > 1} or tables
 
 
 def _short_names(source: str) -> tuple[str, ...]:

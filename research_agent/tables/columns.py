@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import time
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal, TypeVar
 
 from research_agent.language.figures.cells import Amount, Moment, is_blank, read_amount, read_moment
@@ -30,14 +31,20 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Column:
-    """`values` are text as typed, or numbers and dates in ISO form; None where empty or unreadable."""
+    """Each different value is held once, so that a big table is quick to store and load."""
 
     name: str
     kind: Literal["text", "number", "date"]
     sql_type: str
-    values: Sequence[str | None] = field(repr=False)
+    distinct: list[str] = field(repr=False)
+    places: list[int] = field(repr=False)  # of each row's value among those, or -1
     unit: str = ""
     notes: Sequence[Note] = ()
+
+    @cached_property
+    def values(self) -> list[str | None]:
+        """Text as typed, or numbers and dates in ISO form; None where empty or unreadable."""
+        return list(map([*self.distinct, None].__getitem__, self.places))
 
     @property
     def currency(self) -> str:
@@ -54,7 +61,7 @@ def typed_column(name: str, cells: Sequence[str], rows: Sequence[int], *, doubtf
     filled = Counter(cell for cell in cells if not is_blank(cell))
     if len(filled) > 2 and all(map(_MONTH.fullmatch, filled)):
         months = [f"{cell[:4]}-{cell[-2:]}-01" if cell in filled else None for cell in cells]
-        return Column(name, "date", "DATE", months, "month")
+        return Column(name, "date", "DATE", *_coded(months), "month")
     if moments := _read_most(filled, read_moment):
         return _dates(name, cells, rows, moments)
     if _IDENTIFIER.search(name) or any(map(_CODE.fullmatch, filled)):
@@ -64,6 +71,12 @@ def typed_column(name: str, cells: Sequence[str], rows: Sequence[int], *, doubtf
             return _text(name, cells, Note("ambiguous_number", name, examples=doubtful))
         return _numbers(name, cells, rows, amounts)
     return _text(name, cells)
+
+
+def _coded(values: Iterable[str | None]) -> tuple[list[str], list[int]]:
+    known: dict[str, int] = {}
+    places = [known.setdefault(value, len(known)) if value else -1 for value in values]
+    return list(known), places
 
 
 def _storable_amount(cell: str) -> Amount | None:
@@ -81,7 +94,7 @@ def _read_most(filled: Counter[str], read: Callable[[str], Value | None]) -> dic
 
 
 def _text(name: str, cells: Sequence[str], *notes: Note) -> Column:
-    return Column(name, "text", "VARCHAR", [cell or None for cell in cells], notes=notes)
+    return Column(name, "text", "VARCHAR", *_coded(cells), notes=notes)
 
 
 def _numbers(name: str, cells: Sequence[str], rows: Sequence[int], amounts: Mapping[str, Amount]) -> Column:
@@ -95,8 +108,8 @@ def _numbers(name: str, cells: Sequence[str], rows: Sequence[int], amounts: Mapp
     # DuckDB's product of two decimals has the sum of their scales, which must leave room for the whole part.
     fits = all(abs(amount.value) < 10**9 for amount in amounts.values())
     sql_type = "DOUBLE" if decimals > 8 else f"DECIMAL(38,{decimals})" if decimals or not fits else "BIGINT"
-    values = [written.get(cell) for cell in cells]
-    return Column(name, "number", sql_type, values, min(units, default=""), _unreadable(name, cells, rows, written))
+    values = _coded(map(written.get, cells))
+    return Column(name, "number", sql_type, *values, min(units, default=""), _unreadable(name, cells, rows, written))
 
 
 def _dates(name: str, cells: Sequence[str], rows: Sequence[int], moments: Mapping[str, Moment]) -> Column:
@@ -108,8 +121,8 @@ def _dates(name: str, cells: Sequence[str], rows: Sequence[int], moments: Mappin
     chosen = {cell: at for cell, both in moments.items() if (at := both.day_first if day_first else both.month_first)}
     timed = any(at.time() != time() for at in chosen.values())
     written = {cell: str(at if timed else at.date()) for cell, at in chosen.items()}
-    values = [written.get(cell) for cell in cells]
-    return Column(name, "date", "TIMESTAMP" if timed else "DATE", values, "", _unreadable(name, cells, rows, written))
+    values = _coded(map(written.get, cells))
+    return Column(name, "date", "TIMESTAMP" if timed else "DATE", *values, "", _unreadable(name, cells, rows, written))
 
 
 def _unreadable(name: str, cells: Sequence[str], rows: Sequence[int], read: Mapping[str, str]) -> list[Note]:

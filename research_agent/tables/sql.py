@@ -45,13 +45,13 @@ def literal(text: str) -> str:
 def describe(table: TypedTable, *, examples: bool = True) -> str:
     columns = []
     for column in table.columns:
-        distinct = list(dict.fromkeys(filter(None, column.values))) if examples else []
+        distinct = column.distinct if examples else []
         shown = distinct if column.kind == "text" and len(distinct) <= 8 else distinct[:1]
         values = ", ".join(literal(shorten(value, 40)) for value in shown) + (", …" if shown != distinct else "")
         details = [identifier(column.name), column.sql_type, column.unit, f"({values})" if values else ""]
         columns.append(" ".join(filter(None, details)))
     caption = f" ({shorten(one_line(table.block.caption), 120)})" if table.block.caption else ""
-    return f"{identifier(table.name)}{caption}, {len(table.rows)} rows: {'; '.join(columns)}"
+    return f"{identifier(table.name)}{caption}, {len(table.numbers)} rows: {'; '.join(columns)}"
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def select(catalog: Catalog, sql: str, *, question: str, max_rows: int, seconds:
             if not tables:
                 raise ToolError(f"The query reads no table. {catalog.outline()}")
             for name, table in {name.casefold(): table for name, table in tables.items()}.items():
-                load(db, name, table)
+                load(db, name, table, syntax.columns_needed(tree, table.column_names))
             with interrupted_after(db, seconds):
                 cursor = db.execute(sql)
                 columns = [_heading(column[0], at, given) for at, column in enumerate(cursor.description, 1)]
@@ -103,7 +103,7 @@ def connect() -> DuckDBPyConnection:
 
 
 def parse(db: DuckDBPyConnection, sql: str, catalog: Catalog) -> syntax.Node:
-    parsed = json.loads(db.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
+    parsed = syntax.read_tree(db.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
     if parsed["error"] and parsed["error_type"] == "parser":
         raise ToolError(f"{shorten(parsed['error_message'], 120)}. Put names in double quotes. {catalog.outline()}")
     if parsed["error"] or len(parsed["statements"]) != 1:
@@ -111,14 +111,15 @@ def parse(db: DuckDBPyConnection, sql: str, catalog: Catalog) -> syntax.Node:
     return dict(parsed["statements"][0])
 
 
-def load(db: DuckDBPyConnection, name: str, table: TypedTable) -> None:
+def load(db: DuckDBPyConnection, name: str, table: TypedTable, only: Sequence[str] = ()) -> None:
+    loaded = [column for column in table.columns if not only or column.name in only]
     # A column goes in as one JSON text, since binding Python values one by one is a hundred times slower.
     columns = [
         f"""unnest(from_json(?, '["VARCHAR"]'))::{column.sql_type}"""
         f"{' COLLATE NOCASE' if column.kind == 'text' else ''} AS {identifier(column.name)}"
-        for column in table.columns
+        for column in loaded
     ]
-    values = [json.dumps(column.values, ensure_ascii=False) for column in table.columns]
+    values = [json.dumps(column.values, ensure_ascii=False) for column in loaded]
     db.execute(f"CREATE TABLE {identifier(name)} AS SELECT {', '.join(columns)}", values)
     schema, _, suffix = name.rpartition(".")
     if schema.isidentifier() and schema not in ("main", "temp", "system", "memory"):
@@ -162,5 +163,5 @@ def matching_rows(catalog: Catalog, table: TypedTable, condition: str, seconds: 
     # Not `rowid`, which a table's own column of that name would hide.
     source = identifier(table.name)
     sql = f'SELECT " at" FROM (SELECT *, row_number() OVER () " at" FROM {source}) AS {source} WHERE {condition}'
-    places = {row[0] for row in select(catalog, sql, question="", max_rows=len(table.rows), seconds=seconds).rows}
-    return [number for place, number in enumerate(table.rows, 1) if str(place) in places]
+    places = {row[0] for row in select(catalog, sql, question="", max_rows=len(table.numbers), seconds=seconds).rows}
+    return [number for place, number in enumerate(table.numbers, 1) if str(place) in places]

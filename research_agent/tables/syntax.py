@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any
 
 from research_agent.errors import ToolError
@@ -27,6 +29,14 @@ _WITH_SETTINGS = re.compile(
 _FROM_THE_ROWS = frozenset({"count_star", "count", "row_number", "rank", "dense_rank", "ntile", "today", "now"})
 _CONVERSIONS = frozenset(map(Decimal, (1, 7, 12, 24, 52, 60, 365, 100, 1000, 10**4, 10**6, 10**8, 10**9)))
 _FLAGS = frozenset(map(Decimal, (0, 1)))
+_DEEPEST = 300  # levels of the tree, which must leave room on Python's stack for every walk through it
+
+
+def read_tree(text: str) -> Node:
+    brackets = re.findall(r"[][{}]", re.sub(r'"(?:[^"\\]|\\.)*+"', "", text))
+    if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets)) > _DEEPEST:
+        raise ToolError("The query is nested too deeply, or chains too many terms. Split it into simpler ones.")
+    return dict(json.loads(text))
 
 
 def nodes(tree: Any) -> Iterator[Node]:
@@ -51,6 +61,18 @@ def uses_column(tree: Node, name: str) -> bool:
         node.get("class") == "STAR" or name.casefold() in (part.casefold() for part in node.get("column_names", ()))
         for node in nodes(tree)
     )
+
+
+def columns_needed(tree: Node, names: Sequence[str]) -> Sequence[str]:
+    """Those that it names. All, if it could reach one without its name: by a join, a position or the whole row."""
+    source, known = tree["node"].get("from_table"), {name.casefold() for name in names}
+    is_plain = [node for node in nodes(tree) if node.get("type") == "BASE_TABLE"] == [source] and not any(
+        node.get("column_name_alias")
+        or node.get("class") == "POSITIONAL_REFERENCE"
+        or not known.issuperset(map(str.casefold, node.get("column_names", [])[-1:]))
+        for node in nodes(tree)
+    )
+    return [name for name in names if uses_column(tree, name)] or names[:1] if is_plain else names
 
 
 def literals(tree: Node) -> list[str]:

@@ -27,7 +27,7 @@ def count_themes(context: Context, catalog: Catalog, table: str, column: str, wh
     language = language_of(context.question)
     typed, words = catalog.table(table.strip('"')), table_labels(language)["themes"]
     chosen = typed.column(column)
-    texts = dict(zip(typed.rows, chosen.values, strict=True))
+    texts = dict(zip(typed.numbers, chosen.values, strict=True))
     numbers = matching_rows(catalog, typed, where, context.settings.tool_seconds / 4) if where.strip() else list(texts)
     if not numbers:
         raise ToolError("No row meets the condition.")

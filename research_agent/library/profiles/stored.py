@@ -25,7 +25,7 @@ class StoredProfiles:
         """An index from before there were profiles gets them here, without its folder."""
         stamp = self.update()
         if (loaded := self._loaded)[0] != stamp:
-            with self._store.read() as db:
+            with self._store.read() as db, self._store.decoding():
                 rows = db.execute("SELECT source, profile FROM profiles ORDER BY source")
                 loaded = self._loaded = stamp, Profiles({source: Profile(**json.loads(text)) for source, text in rows})
         return loaded[1]
@@ -39,12 +39,13 @@ class StoredProfiles:
                 return stamp
             files = db.execute("SELECT source, document FROM files WHERE document NOT NULL ORDER BY source")
             keys = {source: f"{_VERSION} {document}" for source, document in files}
-            known = {(source, key): text for source, key, text in db.execute("SELECT source, key, clues FROM profiles")}
+            rows = db.execute("SELECT source, key, clues FROM profiles").fetchall()
+        with self._store.decoding():
+            known = {source: Clues(**json.loads(text)) for source, key, text in rows if keys.get(source) == key}
         clues = {
-            source: Clues(**json.loads(known[source, key]))
-            if (source, key) in known
-            else read_clues(source, self._store.passages_of(source, ends=_PASSAGES_FROM_EACH_END))
-            for source, key in keys.items()
+            source: known.get(source)
+            or read_clues(source, self._store.passages_of(source, ends=_PASSAGES_FROM_EACH_END))
+            for source in keys
         }
         profiles = relate(clues, read_corrections(corrections, list(clues)))
         rows = [(s, keys[s], json.dumps(vars(clues[s])), json.dumps(vars(profile))) for s, profile in profiles.items()]

@@ -64,7 +64,7 @@ def _choose(thread: list[str], catalog: Catalog, meaning: Meaning) -> list[list[
     may_be_meant = catalog.is_all_sheets or not asked.isdisjoint(_ONLY_OF_TABLES)
     content = {term for word in _content(first) for term in terms(word) if len(term) > 1}
     files = catalog.likeliest(first, content, or_any=may_be_meant or not content)[:_OPENED]
-    tables = [table for file in files for table in catalog.tables_of(file) if table.rows]
+    tables = [table for file in files for table in catalog.tables_of(file) if table.numbers]
     readings = [reading for table in tables if (reading := _read(thread, table, meaning, may_be_meant))]
     if not any(each[0].matched or each[0].read_as for each in readings) and len(tables) > 1:
         return []
@@ -107,7 +107,7 @@ def _is_a_lookup(request: Request) -> bool:
 
 
 def _is_long(table: TypedTable) -> bool:
-    return len(table.rows) > _QUOTABLE_ROWS
+    return len(table.numbers) > _QUOTABLE_ROWS
 
 
 def _is_a_near_miss(request: Request) -> bool:

@@ -89,7 +89,7 @@ class Conditions:
                 or phrases.GROUP_AFTER.match(text, end)
             ):
                 continue
-            values = roles.distinct(column) if column.kind == "text" else []
+            values = column.distinct if column.kind == "text" else []
             yes = [value for value in values if yes_or_no(value)] if None not in map(yes_or_no, values) else []
             if yes or (column.kind == "date" and not all(column.values)):
                 self._use(mention)
@@ -183,7 +183,7 @@ class Conditions:
 def _days(period: Period, column: Column, year: int) -> tuple[date, date] | None:
     """With no year from anywhere, the column must have only one that could be meant."""
     if not (year := period.year or year):
-        months = {value[:7] for value in column.values if value and column.kind == "date"}
+        months = {value[:7] for value in column.distinct if column.kind == "date"}
         fitting = {month for month in months if period.first_month <= int(month[5:]) <= period.last_month}
         if len(years := {month[:4] for month in fitting or months}) != 1:
             return None

@@ -87,7 +87,7 @@ class Meaning:
         return examples[example] if score >= _AKIN[has_hangul(word)] else ""
 
     def _values_near(self, word: str, table: TypedTable) -> list[tuple[Column, str]]:
-        listed = [(c, roles.distinct(c)) for c in table.columns if c.kind == "text" and not roles.is_prose(c)]
+        listed = [(c, c.distinct) for c in table.columns if c.kind == "text" and not roles.is_prose(c)]
         pairs = [(column, value) for column, values in listed if len(values) <= CATEGORIES for value in values]
         scores = self._cosines(word, [value.lower() for _, value in pairs])
         return [pair for pair, score in zip(pairs, scores, strict=True) if score >= _SAME[False]]

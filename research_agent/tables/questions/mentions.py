@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -19,6 +19,8 @@ from research_agent.tables.questions.words import LONGEST, Span, Words
 from research_agent.tables.typed import TypedTable
 
 _NAME_PART = re.compile(r"[가-힣]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_GAP = r"(?:[^\w\0]++(?:and\b)?)*"  # what `key` drops between letters
+_MANY_VALUES, _START = 1_000, 8
 RANKS = {"max": "most", "most": "most", "latest": "most", "min": "least", "least": "least", "earliest": "least"}
 CATEGORIES = 30  # a column with more values than this holds names
 # Among mentions of the same words, the first of these is meant.
@@ -143,9 +145,9 @@ def _values(words: Words, table: TypedTable) -> Iterator[Mention]:
         end += bool(re.match(r"[+#-](?!\w)", words.text[end:]))
         spans.setdefault(key(words[start, end]), []).append((start, end))
     for column in (column for column in table.columns if column.kind == "text"):
-        values, is_prose = roles.distinct(column), roles.is_prose(column)
+        values, is_prose = column.distinct, roles.is_prose(column)
         found: dict[tuple[str, int], list[str]] = {}
-        for value in (value for value in values if len(value) <= LONGEST):
+        for value in _worth_trying([value for value in values if len(value) <= LONGEST], spans):
             for form in dict.fromkeys(_forms(value, is_prose=is_prose and len(values) > CATEGORIES)):
                 if form[0] and form[0] in spans:
                     found.setdefault(form, []).append(value)
@@ -155,6 +157,24 @@ def _values(words: Words, table: TypedTable) -> Iterator[Mention]:
             for span in spans[plain]:
                 if _is_a_value(words, span, fitting[0], column, rank == PART_OF_VALUE and len(values) > CATEGORIES):
                     yield Mention("value", span, rank, [column], {column.name: fitting})
+
+
+def _worth_trying(values: list[str], keys: Iterable[str]) -> Iterable[str]:
+    """Of many values, those with a part that starts as one of the keys does. It rules out none that `_forms` fits."""
+    if len(values) < _MANY_VALUES:
+        return values
+    starts = set()
+    for letters in filter(None, ("".join(filter(str.isalnum, each)) for each in keys)):
+        singulars = {letters.removesuffix("s"), letters.removesuffix("es")}
+        starts.update(rf"{_GAP.join(each)}{_GAP}\0" for each in singulars if len(each) <= _START)
+        starts.add(_GAP.join(letters[:_START]) + rf"(?:{_GAP}[s팀])?\b" * (len(letters) <= _START))
+    # One search of them all is several times quicker than one of each.
+    text = "\0".join(["", *values, ""]).casefold().replace("_", " ")
+    found, index, at = [], -1, 0
+    for part in re.finditer(rf"[\0,;/](?={_GAP}(?:{'|'.join(starts)}))", text):
+        index, at = index + text.count("\0", at, part.end()), part.end()
+        found += values[index : index + 1]
+    return dict.fromkeys(found)
 
 
 def _forms(value: str, *, is_prose: bool) -> Iterator[tuple[str, int]]:

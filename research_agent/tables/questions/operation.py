@@ -217,7 +217,7 @@ class Operation:
             if (
                 request.group
                 and roles.is_prose(request.group.column)
-                and 2 * len(roles.distinct(request.group.column)) > len(self._table.rows)
+                and 2 * len(request.group.column.distinct) > len(self._table.numbers)
             ):
                 request.kind = "themes"
             elif not request.group or roles.is_key(request.group.column) or len(ends) > 1:

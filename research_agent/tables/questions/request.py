@@ -55,7 +55,7 @@ class Measure:
         if self.per:
             return f"round({figure} / count(DISTINCT {self.per.sql}){chosen}, 2)"
         if self.column and self.operation in ("avg", "median"):
-            return figure if all(abs(float(v)) < 1 for v in self.column.values if v) else f"round({figure}, 2)"
+            return figure if all(abs(float(v)) < 1 for v in self.column.distinct) else f"round({figure}, 2)"
         return figure
 
 

@@ -28,12 +28,8 @@ def only(columns: Iterable[Column]) -> Column | None:
     return found[0] if len(found) == 1 else None
 
 
-def distinct(column: Column) -> list[str]:
-    return list(dict.fromkeys(filter(None, column.values)))
-
-
 def is_key(column: Column) -> bool:
-    return column.kind == "text" and len(distinct(column)) == len(column.values)
+    return column.kind == "text" and len(column.distinct) == len(column.places)
 
 
 def is_prose(column: Column) -> bool:
@@ -46,7 +42,7 @@ def is_dated(column: Column) -> bool:
     """A column of dates, or of years."""
     if column.kind != "number" or column.currency or phrases.AMOUNT.fullmatch(bare_name(column)):
         return column.kind == "date"
-    return all(re.fullmatch(r"(?:1[6-9]|20)\d\d", value) for value in distinct(column))
+    return all(re.fullmatch(r"(?:1[6-9]|20)\d\d", value) for value in column.distinct)
 
 
 def is_measure(column: Column) -> bool:
