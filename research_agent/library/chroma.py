@@ -14,34 +14,48 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
-from urllib.parse import urlsplit
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
 from research_agent.encoders import Matrix
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line, shorten
+from research_agent.library.chroma_server import ANSWER_SECONDS, ChromaServer
+from research_agent.library.parsing import NO_VECTOR
 from research_agent.library.store import Store, meta
 from research_agent.library.vectors import as_matrix
 
 _BATCH = 2_000
 _POLL_SECONDS = 0.1
+_WRITE_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
 
 class Chroma:
     def __init__(self, store: Store, url: str | None) -> None:
-        self._store, self._url = store, url
+        self._store, self._server = store, ChromaServer(url) if url else None
         home = store.path.parent
         self._folder, self._wanted = home / "chroma", home / "chroma.wanted"
         self._seal = home / ("chroma-server.json" if url else "chroma.json")
         self._owner = FileLock(home / "chroma.lock", thread_local=False)
         self._using = threading.RLock()
         self._client: Any = None
+        self._last_cause = ""
         self._closing = threading.Event()
+
+    def is_wanted(self, db: sqlite3.Connection, least: int) -> bool:
+        """With fewer vectors than `least`, reading them all is exact, and quicker than importing Chroma."""
+        enough = db.execute("SELECT 1 FROM passages WHERE vector > ? LIMIT 1 OFFSET ?", [NO_VECTOR, least - 1])
+        return bool(self._server or enough.fetchone())
+
+    def serving(self, least: int) -> Literal["chroma", "exact scan"]:
+        """What a search by meaning would use now."""
+        with self._store.read() as db:
+            return "chroma" if self.is_wanted(db, least) and self.is_current() else "exact scan"
 
     def nearest(self, db: sqlite3.Connection, query: Matrix, count: int) -> list[str] | None:
         """Keys of the nearest vectors, or None while Chroma is busy, behind or broken."""
@@ -50,13 +64,12 @@ class Chroma:
         try:
             if not self._is_sealed(db) or not self._open(wait=False):
                 return None
-            found = self._client.get_collection(self._name(db), embedding_function=None).query(
-                query_embeddings=[query], n_results=count, include=[]
-            )
-            return list(found["ids"][0])
+            collection = self._ask(self._client.get_collection, self._name(db), embedding_function=None)
+            return list(self._ask(collection.query, query_embeddings=[query], n_results=count, include=[])["ids"][0])
         except Exception as error:
-            log.info("Chroma failed (%s), so the stored vectors are scanned instead.", _brief(error))
-            self._seal.unlink(missing_ok=True)
+            self._say_scanned(error)
+            if not isinstance(error, TimeoutError):
+                self._seal.unlink(missing_ok=True)
             self.close()
             return None
         finally:
@@ -65,21 +78,28 @@ class Chroma:
     def update(self, progress: Callable[[str, int, int], None], *, at_most: int | None = None) -> None:
         """Makes Chroma hold exactly the stored vectors, unless that means adding more than `at_most`."""
         with self._using:
+            if self._server and at_most is None:
+                self._server.try_again()
             if self.is_current() or (at_most is not None and self._behind() > at_most):
                 return
+            write = partial(self._write, progress, _WRITE_SECONDS if at_most is None else ANSWER_SECONDS)
             try:
                 try:
-                    self._write(progress)
+                    write()
+                except TimeoutError:
+                    raise
                 except Exception:
                     # Unsealed, it starts from nothing this time.
                     self._seal.unlink(missing_ok=True)
-                    self._write(progress)
+                    write()
             except ResearchError:
                 raise
             except Exception as error:
-                check = "that RESEARCH_CHROMA_URL names a running server" if self._url else "the free disk space"
+                if at_most is not None:
+                    self._say_scanned(error)
+                check = "that RESEARCH_CHROMA_URL names a running server" if self._server else "the free disk space"
                 raise ResearchError(
-                    f"Cannot update the Chroma index ({_brief(error)}). Check {check} and ingest again; "
+                    f"Cannot update the Chroma index ({self._brief(error)}). Check {check} and ingest again; "
                     "the documents are searchable meanwhile."
                 ) from error
             finally:
@@ -89,20 +109,31 @@ class Chroma:
         with self._store.read() as db:
             if not self._is_sealed(db):
                 return False
-            if not self._url:
+            if not self._server:
                 return True
             # A server's data can be lost with no sign here.
             with self._using, suppress(Exception):
                 stored = db.execute("SELECT count(*) FROM vectors").fetchone()[0]
-                return self._open(wait=False) and bool(self._client.get_collection(self._name(db)).count() == stored)
+                self._open(wait=False)
+                return bool(self._ask(self._ask(self._client.get_collection, self._name(db)).count) == stored)
         return False
 
     def drop(self) -> None:
         """Removes this corpus's collections from a server; a local folder goes with the corpus's own."""
-        if self._url and self._seal.exists():
+        if self._server and self._seal.exists():
             with self._using, self._store.read() as db, suppress(Exception):
                 self._open(wait=True)
                 self._drop_collections(db)
+
+    def erase(self) -> None:
+        """Chroma only marks a vector as deleted, so all of it goes. The next update builds it again."""
+        with self._using, closing(self):
+            self._own(wait=True)
+            self._disconnect()
+            self._folder.with_suffix(".json").unlink(missing_ok=True)
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self.drop()
+            self._seal.unlink(missing_ok=True)
 
     def close(self) -> None:
         with self._using:
@@ -112,40 +143,54 @@ class Chroma:
             finally:
                 self._owner.release(force=True)
 
+    def _ask(self, call: Callable[..., Any], *given: Any, seconds: float = ANSWER_SECONDS, **named: Any) -> Any:
+        work = partial(call, *given, **named)
+        return self._server.within(seconds, work) if self._server else work()
+
+    def _brief(self, error: Exception) -> str:
+        return shorten(one_line(self._server.without_secrets(str(error)) if self._server else str(error)), 100)
+
+    def _say_scanned(self, error: Exception) -> None:
+        if (cause := self._brief(error)) != self._last_cause:
+            log.info("Chroma failed (%s), so the stored vectors are scanned instead.", cause)
+        self._last_cause = cause
+
     def _behind(self) -> int:
         """About how many vectors an update would add."""
         with self._store.read() as db:
             held = self._read_seal().get("count", 0) if self._is_intact(db) else 0
             return int(db.execute("SELECT count(*) FROM vectors").fetchone()[0] - held)
 
-    def _write(self, progress: Callable[[str, int, int], None]) -> None:
+    def _write(self, progress: Callable[[str, int, int], None], seconds: float) -> None:
         self._own(wait=True)
         self._disconnect()
+        if self._server:
+            self._connect()  # while the seal stands: a server that is away has lost nothing
+        ask = partial(self._ask, seconds=seconds)
         with self._store.read() as db:
             intact = self._is_intact(db)
             self._seal.unlink(missing_ok=True)
-            if not intact and not self._url:
+            if not intact and not self._server:
                 shutil.rmtree(self._folder, ignore_errors=True)
-            self._connect()
+            self._open(wait=True)
             if not intact:
                 self._drop_collections(db)
-            collection = self._client.get_or_create_collection(
-                self._name(db), embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
-            )
+            create = partial(self._client.get_or_create_collection, configuration={"hnsw": {"space": "cosine"}})
+            collection = ask(create, self._name(db), embedding_function=None)
             present: set[str] = set()
-            while page := collection.get(include=[], limit=10 * _BATCH, offset=len(present))["ids"]:
+            while page := ask(collection.get, include=[], limit=10 * _BATCH, offset=len(present))["ids"]:
                 present.update(page)
             keys = {key for (key,) in db.execute("SELECT key FROM vectors")}
             surplus, missing = sorted(present - keys), sorted(keys - present)
             for start in range(0, len(surplus), _BATCH):
-                collection.delete(surplus[start : start + _BATCH])
+                ask(collection.delete, surplus[start : start + _BATCH])
             for start in range(0, len(missing), _BATCH):
                 progress("Indexing", start, len(missing))
                 rows = db.execute(
                     "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))",
                     [json.dumps(missing[start : start + _BATCH])],
                 ).fetchall()
-                collection.add([key for key, _ in rows], as_matrix([blob for _, blob in rows]))
+                ask(collection.add, [key for key, _ in rows], as_matrix([blob for _, blob in rows]))
             if missing:
                 progress("Indexing", len(missing), len(missing))
             self._disconnect()
@@ -153,7 +198,7 @@ class Chroma:
 
     def _open(self, *, wait: bool) -> bool:
         if self._client is None:
-            if not self._url and not self._own(wait=wait):
+            if not self._server and not self._own(wait=wait):
                 return False
             self._connect()
         return True
@@ -172,23 +217,19 @@ class Chroma:
                 threading.Thread(target=self._close_when_wanted, args=[self._closing], daemon=True).start()
         return True
 
-    def _close_when_wanted(self, closing: threading.Event) -> None:
-        while not closing.wait(_POLL_SECONDS):
+    def _close_when_wanted(self, closed: threading.Event) -> None:
+        while not closed.wait(_POLL_SECONDS):
             if self._wanted.exists():
                 with self._using:
-                    if not closing.is_set():
+                    if not closed.is_set():
                         self.close()
 
     def _connect(self) -> None:
         import chromadb
 
         quiet = chromadb.config.Settings(anonymized_telemetry=False)
-        if self._url:
-            url = urlsplit(self._url)
-            secure = url.scheme == "https"
-            self._client = chromadb.HttpClient(
-                url.hostname or "", url.port or (443 if secure else 80), secure, settings=quiet
-            )
+        if server := self._server:
+            self._client = self._ask(chromadb.HttpClient, server.address, headers=server.headers, settings=quiet)
         else:
             self._client = chromadb.PersistentClient(self._folder, quiet)
 
@@ -197,13 +238,13 @@ class Chroma:
         if client is not None:
             client.close()
             # Even a reader touches Chroma's files.
-            if (sealed := self._read_seal()) and (self._url or len(sealed["files"]) <= len(self._files())):
+            if (sealed := self._read_seal()) and (self._server or len(sealed["files"]) <= len(self._files())):
                 self._write_seal(sealed)
 
     def _drop_collections(self, db: sqlite3.Connection) -> None:
-        for collection in self._client.list_collections():
+        for collection in self._ask(self._client.list_collections):
             if collection.name.startswith(f"research-{meta(db, 'id')}-"):
-                self._client.delete_collection(collection.name)
+                self._ask(self._client.delete_collection, collection.name)
 
     def _name(self, db: sqlite3.Connection) -> str:
         """Named after the embedder too, so that two models' vectors can never meet."""
@@ -218,8 +259,8 @@ class Chroma:
         return sealed.get("name") == self._name(db) and (open_here or sealed.get("files") == self._files())
 
     def _files(self) -> list[str]:
-        if self._url:
-            return [hashlib.sha256(self._url.encode()).hexdigest()]
+        if self._server:
+            return [hashlib.sha256(self._server.url.encode()).hexdigest()]
         files = []
         for parent, _, names in os.walk(self._folder):
             for name in names:
@@ -236,7 +277,3 @@ class Chroma:
 
     def _write_seal(self, seal: dict[str, Any]) -> None:
         self._seal.write_text(json.dumps(seal | {"files": self._files()}), "utf-8")
-
-
-def _brief(error: Exception) -> str:
-    return shorten(one_line(str(error)), 100)

@@ -29,7 +29,7 @@ class Similarity:
     ) -> Scores:
         """Cosines, NaN where none is known. Those of `also` are computed even if Chroma does not pick them."""
         scores = np.full(len(index.ids), np.nan)
-        if len(index.ids) < self._settings.chroma_from and not self._settings.chroma_url:
+        if not self._chroma.is_wanted(db, self._settings.chroma_from):
             # Reading this many vectors is exact, and quicker than importing Chroma.
             positions, matrix = self._matrix(db, index)
             scores[positions] = np.einsum("ij,j->i", matrix, query)

@@ -1,14 +1,18 @@
+import base64
 import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import httpx2
 import pytest
 from filelock import FileLock
 
-from benchmarks import faults
 from research_agent import ResearchError, Workspace, encoders
 
 pytestmark = pytest.mark.slow
@@ -95,32 +99,86 @@ def test_another_embedder_replaces_every_vector(home, folder):
         assert len(from_chroma(ws)) == 3
 
 
-def test_vectors_on_a_chroma_server(home, folder, tmp_path):
+@pytest.fixture
+def server(tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [Path(sys.executable).with_name("chroma"), "run", "--path", tmp_path / "server", "--host", "127.0.0.1"]
-    server = subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL)
+    with subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL) as process:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        process.url = f"http://127.0.0.1:{port}"
+        yield process
+        process.kill()
+
+
+@pytest.fixture
+def proxy(server):
+    """In front of the server, under a path and a password. Clear `answering` to make it stall."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            proxy.answering.wait()
+            body, given = self.rfile.read(int(self.headers.get("Content-Length", 0))), self.headers["Authorization"]
+            login = base64.b64decode((given or "").removeprefix("Basic ")).decode()
+            status, content = 401, f"No entry for {login} ({given})".encode()
+            if login == "ann:s3/cr#t@" and self.path.startswith("/vectors/"):
+                url, headers = server.url + self.path.removeprefix("/vectors"), {"Content-Type": "application/json"}
+                reply = httpx2.request(self.command, url, content=body, headers=headers)
+                status, content = reply.status_code, reply.content
+            with suppress(OSError):
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(content)
+
+        do_POST = do_DELETE = do_GET
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as proxy:
+        proxy.answering, proxy.url = threading.Event(), f"http://ann:s3/cr#t%40@127.0.0.1:{proxy.server_port}/vectors/"
+        proxy.answering.set()
+        threading.Thread(target=proxy.serve_forever).start()
+        yield proxy
+        proxy.answering.set()
+        proxy.shutdown()
+
+
+def test_vectors_on_a_chroma_server(home, folder, server):
     docs = folder(DOCS)
-    with Workspace(home, chroma_url=f"http://127.0.0.1:{port}") as ws:
-        try:
-            for _ in range(600):
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.1)
-            ws.ingest(docs)
-            assert len(from_chroma(ws)) == 3
-            assert not list(home.glob("corpora/*/chroma"))
-        finally:
-            server.kill()
-            server.wait()
+    with Workspace(home, chroma_url=server.url) as ws:
+        ws.ingest(docs)
+        assert len(from_chroma(ws)) == 3
+        assert not list(home.glob("corpora/*/chroma"))
+        server.kill()
+        server.wait()
         assert ws.search(QUERY)[0].source == "office.md"
         with pytest.raises(ResearchError, match="RESEARCH_CHROMA_URL"):
             ws.ingest(docs)
 
 
-def test_kills_and_concurrent_runs_lose_nothing(tmp_path):
-    outcome = faults.run(tmp_path, kills=3, concurrent=1, documents=30)
-    assert outcome.mismatches == 0
-    assert outcome.kills_in_chroma >= 1
+def test_a_stalled_server_is_passed_over_and_loses_nothing(home, folder, out, proxy, caplog):
+    caplog.set_level("INFO", "research_agent")
+    docs, stages = folder(DOCS), []
+    with Workspace(home, chroma_url=proxy.url) as ws:
+        ws.ingest(docs)
+        assert ws.status()[0]["vector_search"] == "chroma"
+        proxy.answering.clear()
+        assert "six in the evening" in str(ws.research("When is the building locked?", out=out).to_dict()["claims"])
+        assert caplog.text.count("the server does not answer") == 1
+        assert ws.status()[0]["vector_search"] == "exact scan"
+        with pytest.raises(ResearchError, match="does not answer"):
+            ws.ingest(docs)
+        proxy.answering.set()
+        ws.ingest(docs, on_update=lambda update: stages.append(update.text))
+        assert "Indexing" not in stages
+        assert len(from_chroma(ws)) == 3
+    assert not any(b"s3/cr" in path.read_bytes() for path in [*home.rglob("*"), *out.iterdir()] if path.is_file())
+
+
+def test_a_refused_password_is_not_repeated(home, folder, proxy):
+    with Workspace(home, chroma_url=proxy.url.replace("s3", "wrong")) as ws, pytest.raises(ResearchError) as raised:
+        ws.ingest(folder(DOCS))
+    assert "No entry for ann:*** (Basic ***)" in str(raised.value)
