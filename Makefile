@@ -1,16 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --constraint constraints.txt
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo quick test
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+# An old pip resolves slowly, and installs in silence.
+$(BIN)/pip:
+	@$(PYTHON) scripts/check_python.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(PIP) --no-compile --upgrade pip
+
+# Compiling every module would double the wait. Python compiles the few that it imports.
+.venv/runnable: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --no-compile --editable .
 	touch $@
 
-demo: install
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable ".[dev]"
+	touch .venv/runnable $@
+
+demo: .venv/runnable
 	$(BIN)/research "What is the refund period?" --docs corpora/demo
 
 quick: install

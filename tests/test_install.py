@@ -1,5 +1,6 @@
 import json
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -29,3 +30,13 @@ def test_a_built_wheel_runs_the_main_job_from_another_folder(tmp_path, folder):
     docs = folder({"a.md": "The warranty lasts 24 months."})
     report = json.loads(run("-m", "research_agent", "How long is the warranty?", "--docs", docs, "--json").stdout)
     assert "The warranty lasts 24 months. [1]" in Path(report["report"]).read_text("utf-8")
+
+
+def test_an_unsupported_python_or_machine_is_named_before_installing():
+    check = runpy.run_path(ROOT / "scripts" / "check_python.py")
+    assert not check["obstacle"]((3, 14), "Darwin", "arm64")
+    assert "this is 3.15" in check["obstacle"]((3, 15), "Linux", "x86_64")
+    assert "this is 3.9" in check["obstacle"]((3, 9), "Linux", "x86_64")
+    assert "Windows on ARM64" in check["obstacle"]((3, 12), "Windows", "ARM64")
+    limits = '">={}.{},<3.{}"'.format(*check["OLDEST"], check["NEWEST"][1] + 1)
+    assert limits in (ROOT / "pyproject.toml").read_text("utf-8")
