@@ -9,6 +9,18 @@ class UsageError(ResearchError):
     """The request itself is wrong, such as an empty question or a negative limit."""
 
 
+class ModelError(ResearchError):
+    """A local model cannot be had."""
+
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class MissingModelError(ModelError):
+    """It is a default one, not the user's choice. Whoever can go on without it does, and the report says so."""
+
+
 class UnreadableError(ResearchError):
     """One file cannot be read. The message is the reason listed beside its name."""
 

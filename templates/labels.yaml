@@ -25,6 +25,10 @@ en:
   none_accepted: No statement passed the checks.
   none_yet: No answer had been found by then.
   partial: Partial report
+  missing_models:
+    keywords: {label: Keyword search only, text: "Passages in other words than the question's were not found, and a passage that no model could judge is not given as an answer."}
+    some: {label: Some local models were missing, text: "Answers and disagreements are more likely to have been missed."}
+    cause: "Could not load or download: {}. Ask again when the cause is mended, or copy the models from another machine (see docs/settings.md)."
   advice: Advice
   doubtful: "Doubtful: the quote may not support this"
   calculation: calc.
@@ -170,6 +174,10 @@ ko:
   none_accepted: 검증을 통과한 내용이 없습니다.
   none_yet: 중단 시점까지 답을 찾지 못했습니다.
   partial: 부분 보고서
+  missing_models:
+    keywords: {label: 키워드 검색만 사용함, text: "질문과 표현이 다른 내용은 찾지 못했으며, 모델이 판단하지 못한 내용은 답으로 제시하지 않습니다."}
+    some: {label: 일부 로컬 모델 없음, text: "답이나 출처 간 불일치를 놓쳤을 가능성이 평소보다 높습니다."}
+    cause: "불러오거나 내려받지 못한 모델: {}. 원인을 해결한 뒤 다시 묻거나 다른 컴퓨터에서 모델을 복사하세요(docs/settings.md 참고)."
   advice: 제안
   doubtful: "확인 필요: 인용문이 이 내용을 뒷받침하지 않을 수 있음"
   calculation: 계산

@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 import json
-import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,7 +19,7 @@ from research_agent.answers import signals
 from research_agent.answers.reading import NEAREST, Reading
 from research_agent.answers.signals import Candidates, Models, Scores
 from research_agent.answers.statements import Statement
-from research_agent.errors import ResearchError
+from research_agent.errors import MissingModelError
 from research_agent.language import questions
 from research_agent.language.names import mentions
 from research_agent.language.text import has_hangul, is_cjk
@@ -38,8 +38,6 @@ CELL_ANSWERED_FROM, _CELL_UNSURE_FROM = 0.9, -0.2
 _SHORT_QUESTION = 25  # words
 _STATES, _NOTHING = ("answered", "unsure", "not_found"), Reading("not_found")
 _AS_GOOD, _AS_WORDED = 2.0, 0.75
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -99,10 +97,16 @@ class LocalReader:
         self._light = light or bool(settings.rerank_model)
 
     def read(self, question: str, passages: Sequence[Evidence], *, every: bool = False) -> Reading:
-        readings = {
-            models: decided(Ranking.of(found, fitted(models).ranking), fitted(models), every, self._for_cells)
-            for models, found in self.candidates(question, passages, every=every).items()
-        }
+        readings = {}
+        for models, group in self._groups(question, passages).items():
+            try:
+                if (found := self._candidates(question, group, models, every)).statements:
+                    ranking = Ranking.of(found, fitted(models).ranking)
+                    readings[models] = decided(ranking, fitted(models), every, self._for_cells)
+            except MissingModelError:
+                if self._for_cells:
+                    raise  # cells are stored
+                readings[models] = self._unjudged(question, group)
         # Of two readings that get as far, the one in the question's own language is the more useful.
         own_first = sorted(readings, key=lambda models: models == "multilingual")
         return min(map(readings.__getitem__, own_first), key=lambda each: _STATES.index(each.state), default=_NOTHING)
@@ -110,37 +114,40 @@ class LocalReader:
     def candidates(
         self, question: str, passages: Sequence[Evidence], *, every: bool = False
     ) -> dict[Models, Candidates]:
-        """By the models that read them, since different models' scores cannot be ranked together."""
-        groups: dict[Models, list[Evidence]] = {}
-        for place, passage in enumerate(passages):
-            models = "multilingual" if is_cjk(passage.text) else self.models_for(question)
-            if place < _LEADING_PASSAGES or models in groups:
-                groups.setdefault(models, []).append(passage)
-        widen = _WIDER_FOR_EVERY if every else _NARROWER_FOR_CELLS if self._for_cells else 1
-        found = {
-            models: signals.candidates(question, group, self._library, self._settings, models, widen)
-            for models, group in groups.items()
-        }
+        groups = self._groups(question, passages)
+        found = {models: self._candidates(question, group, models, every) for models, group in groups.items()}
         return {models: each for models, each in found.items() if each.statements}
 
     def models_for(self, question: str) -> Models:
         """Loads them too, if they are the English ones."""
         if has_hangul(question) or is_cjk(question):
             return "multilingual"
-        return "reranker" if self._light or not _loaded(self._settings.device, self._settings.cache) else "english"
+        with suppress(MissingModelError):
+            if not self._light:
+                encoders.embedder(encoders.EMBEDDERS[False], self._settings)
+                encoders.cross_encoder(signals.JUDGE, self._settings)
+                encoders.span_model(signals.SPAN_MODEL, self._settings)
+                return "english"
+        return "reranker"
 
+    def _groups(self, question: str, passages: Sequence[Evidence]) -> dict[Models, list[Evidence]]:
+        """By the models that read them, since different models' scores cannot be ranked together."""
+        groups: dict[Models, list[Evidence]] = {}
+        for place, passage in enumerate(passages):
+            models = "multilingual" if is_cjk(passage.text) else self.models_for(question)
+            if place < _LEADING_PASSAGES or models in groups:
+                groups.setdefault(models, []).append(passage)
+        return groups
 
-@cache
-def _loaded(device: str, folder: Path) -> bool:
-    settings = Settings(device=device, cache=folder)
-    try:
-        encoders.embedder(encoders.EMBEDDERS[False], settings)
-        encoders.cross_encoder(signals.JUDGE, settings)
-        encoders.span_model(signals.SPAN_MODEL, settings)
-    except ResearchError as error:
-        log.warning("Answers are chosen by the reranker alone, which is less accurate. %s", error)
-        return False
-    return True
+    def _candidates(self, question: str, passages: list[Evidence], models: Models, every: bool) -> Candidates:
+        widen = _WIDER_FOR_EVERY if every else _NARROWER_FOR_CELLS if self._for_cells else 1
+        return signals.candidates(question, passages, self._library, self._settings, models, widen)
+
+    def _unjudged(self, question: str, passages: list[Evidence]) -> Reading:
+        """Shared words never make an answer, only a closest passage."""
+        found = signals.by_search(question, passages, self._library)
+        ranked = found.best(found.signals["search"] + found.signals["words"], len(found.statements)).statements
+        return Reading("unsure", _closest(ranked), ranked=ranked) if ranked else _NOTHING
 
 
 def decided(ranking: Ranking, weights: Weights, every: bool = False, is_a_cell: bool = False) -> Reading:

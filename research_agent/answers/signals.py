@@ -59,7 +59,7 @@ def candidates(
     # Only the named party's passages are read, so its name would make each of them seem close.
     parties = profiles.parties_in(question)
     unnamed = without_names(question, parties)
-    found = _by_search(unnamed, passages, library)
+    found = by_search(unnamed, passages, library)
     rough = 2 * found.signals["search"] + 2 * found.signals["words"]
     found = found.best(rough, round(widen * (_EMBEDDED if english else _JUDGED)))
     if not found.statements:
@@ -82,7 +82,7 @@ def _rough(found: Candidates) -> Scores:
     return 2 * found.signals["search"] + found.signals["words"] + 8 * found.signals["cosine"]
 
 
-def _by_search(question: str, passages: Sequence[Evidence], library: Library) -> Candidates:
+def by_search(question: str, passages: Sequence[Evidence], library: Library) -> Candidates:
     """The signals that need no model: search's score, and the share of the question's words, by their rarity."""
     profiles, weights = library.profiles, library.searcher.rarities(query_terms(question))
     top, total = max((passage.score for passage in passages), default=0), sum(weights.values()) or 1

@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 from research_agent.answers.signals import as_read
 from research_agent.answers.statements import Statement, statements_of
+from research_agent.errors import MissingModelError
 from research_agent.language.names import mentions
 from research_agent.language.synonyms import share_said
 from research_agent.library.library import Library
@@ -26,7 +27,10 @@ def on_topic(topic: str, passages: Sequence[Evidence], library: Library) -> list
         each: share_said(topic, f"{each.evidence.heading} {each.evidence.title} {each.text}") for each in statements
     }
     statements = sorted(statements, key=lambda each: -said[each])[:_JUDGED]
-    opinions = library.searcher.relevance(topic, [as_read(each, library.profiles) for each in statements])
+    try:
+        opinions = library.searcher.relevance(topic, [as_read(each, library.profiles) for each in statements])
+    except MissingModelError:
+        return []
     merit = {
         each: opinion / 2
         + 3 * share_said(topic, f"{each.evidence.heading} {each.text}")

@@ -15,10 +15,9 @@ from research_agent.agent.memory import Memory
 from research_agent.answers import signals
 from research_agent.database import Database
 from research_agent.doctor.check import Check
-from research_agent.encoders.cache import Kind, folder_of
+from research_agent.encoders.cache import Kind, UnsoundError, folder_of, opened
 from research_agent.errors import ResearchError
 from research_agent.jobs.storage import Storage
-from research_agent.language.text import one_line, shorten
 from research_agent.library.corpora import Corpora, Corpus
 from research_agent.library.library import Library
 from research_agent.library.readers.pdf import ocr
@@ -26,9 +25,6 @@ from research_agent.settings import Settings
 from research_agent.verify.entailment import MULTILINGUAL
 
 _LITTLE_SPACE = 2 * 10**9  # about what preparing one model takes
-_QUESTION, _CLAIM = "When does the shop open?", "The shop opens in the morning."
-# Equally long, so that a model which knows none of the words cannot pass by luck.
-_TEXTS = ("The shop opens at nine every morning.", "Penguins swim well but they never fly.")
 
 
 def stores(home: Path, settings: Settings) -> Iterator[Check]:
@@ -126,24 +122,7 @@ def _model(kind: Kind, name: str, settings: Settings) -> Check:
     if not folder.is_dir():
         return Check("Local model", "ok", f"{name} will be downloaded when it is first needed.")
     try:
-        fitting, other = _scores(kind, name, settings)
-        cause = "" if fitting > other else "it cannot tell an answer from an unrelated sentence"
-    except Exception as error:  # each library has its own for a damaged file
-        cause = shorten(one_line(str(error)), 120)
-    if cause:
-        return Check("Local model", "fault", f"{name} fails ({cause}). Delete {folder}, and it is prepared again.")
+        opened(kind, name, folder, check_again=True)
+    except UnsoundError as error:
+        return Check("Local model", "fault", f"{name} fails ({error}). Delete {folder}, and it is prepared again.")
     return Check("Local model", "ok", f"{name} works.")
-
-
-def _scores(kind: Kind, name: str, settings: Settings) -> list[float]:
-    """For a sentence that answers, and for one that does not."""
-    pairs = [(_QUESTION, text) for text in _TEXTS]
-    if kind == "embedder":
-        embedder = encoders.embedder(name, settings)
-        return list(embedder.embed(_TEXTS, "document") @ embedder.embed([_QUESTION], "query")[0])
-    if kind == "span_model":
-        return [float(each.scores[1:].max()) for each in encoders.span_model(name, settings).tokens(pairs)]
-    model = encoders.cross_encoder(name, settings)
-    if "entailment" in model.labels:
-        return list(model.logits([(text, _CLAIM) for text in _TEXTS])[:, model.labels.index("entailment")])
-    return list(model.logits(pairs)[:, -1])

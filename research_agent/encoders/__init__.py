@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
@@ -11,7 +12,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from research_agent.encoders.cache import Kind, exported, model_identity
+from research_agent.encoders import clock
+from research_agent.encoders.cache import Kind, model_identity, prepared
+from research_agent.errors import MissingModelError
 from research_agent.settings import Settings
 
 __all__ = [
@@ -23,6 +26,7 @@ __all__ = [
     "Matrix",
     "cross_encoder",
     "embedder",
+    "missing",
     "model_identity",
     "span_model",
 ]
@@ -68,7 +72,16 @@ class Encoder(Protocol):
         """Where in each text a span model finds the answer to its question."""
 
 
-_loaded: dict[tuple[Kind, str, str, Path], Encoder] = {}
+class _Failure(NamedTuple):
+    error: MissingModelError
+    tried: float
+    wanted: float
+
+
+_RETRY_SECONDS = 120
+_Key = tuple[Kind, str, str, Path]
+_loaded: dict[_Key, Encoder] = {}
+_failed: dict[_Key, _Failure] = {}
 _loading = threading.Lock()
 
 
@@ -84,17 +97,33 @@ def span_model(name: str, settings: Settings) -> Encoder:
     return _load("span_model", name, settings)
 
 
+def missing(settings: Settings, since: float) -> dict[str, str]:
+    """The models that were wanted since this moment of `time.monotonic()` and could not be had, with the causes."""
+    failures = [(key, each) for key, each in list(_failed.items()) if key[3] == settings.cache]
+    return {key[1]: each.error.cause for key, each in failures if each.wanted >= since}
+
+
 def _load(kind: Kind, name: str, settings: Settings) -> Encoder:
     key = (kind, model_identity(name), settings.device, settings.cache)
-    with _loading:
-        if key not in _loaded:
-            os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
-            if settings.device == "cpu" and (folder := exported(kind, name, settings.cache)):
-                from research_agent.encoders.onnx_encoder import OnnxEncoder
-
-                _loaded[key] = OnnxEncoder(folder)
-            else:
-                from research_agent.encoders.torch_encoder import TorchEncoder
-
-                _loaded[key] = TorchEncoder(kind, name, settings.device)
+    if key in _loaded:
         return _loaded[key]
+    with _loading, clock.stopped():
+        if (failure := _failed.get(key)) and time.monotonic() < failure.tried + _RETRY_SECONDS:
+            _failed[key] = failure._replace(wanted=time.monotonic())
+            raise MissingModelError(str(failure.error), failure.error.cause)
+        try:
+            _loaded[key] = _loaded.get(key) or _opened(kind, name, settings)
+        except MissingModelError as error:
+            _failed[key] = _Failure(error, time.monotonic(), time.monotonic())
+            raise
+        _failed.pop(key, None)
+        return _loaded[key]
+
+
+def _opened(kind: Kind, name: str, settings: Settings) -> Encoder:
+    os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
+    if settings.device == "cpu" and (encoder := prepared(kind, name, settings.cache)):
+        return encoder
+    from research_agent.encoders.torch_encoder import TorchEncoder
+
+    return TorchEncoder(kind, name, settings.device)

@@ -5,14 +5,20 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
+import os
 import re
 import shutil
-import subprocess
-import sys
+import time
+import uuid
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from research_agent.errors import ResearchError
+from research_agent.language.text import one_line, shorten
+
+if TYPE_CHECKING:
+    from research_agent.encoders import Encoder
 
 Kind = Literal["embedder", "cross_encoder", "span_model"]
 
@@ -20,8 +26,13 @@ MANIFEST = "manifest.json"
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
 _EXPORT_VERSION = 1
+_SCRATCH = ".export-"
 
 log = logging.getLogger(__name__)
+
+
+class UnsoundError(ResearchError):
+    """A model's folder is missing, damaged, or gives the wrong outputs."""
 
 
 def model_identity(name: str) -> str:
@@ -38,33 +49,67 @@ def folder_of(kind: Kind, name: str, cache: Path) -> Path:
     return cache / "models" / f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:].strip('-')}-{key}"
 
 
-def exported(kind: Kind, name: str, cache: Path) -> Path | None:
-    """The folder that holds this model as ONNX, made on first use, or None for a model that will not export."""
+def prepared(kind: Kind, name: str, cache: Path) -> Encoder | None:
+    """The model as ONNX, or None for one that will not export. One that is missing or unsound is prepared first."""
     folder = folder_of(kind, name, cache)
-    if not folder.is_dir():
-        from filelock import FileLock
+    with suppress(UnsoundError):
+        return opened(kind, name, folder)
+    from filelock import FileLock
 
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():
-                _export(kind, name, folder)
-    return folder if (folder / GRAPH).exists() else None
+    from research_agent.encoders import preparer
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        try:
+            return opened(kind, name, folder)
+        except UnsoundError as error:
+            if folder.is_dir():
+                log.warning("The stored model %s is unsound (%s), and will be replaced.", name, error)
+        _clear_leftovers(folder)
+        scratch = folder.with_name(f"{_SCRATCH}{folder.name}.{uuid.uuid4().hex[:8]}")
+        try:
+            (scratch / "model").mkdir(parents=True)
+            encoder = preparer.prepare(kind, name, scratch)
+            with suppress(FileNotFoundError):
+                folder.rename(scratch / "replaced")
+            (scratch / "model").rename(folder)
+            return encoder
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _export(kind: Kind, name: str, folder: Path) -> None:
-    import tempfile
+def opened(kind: Kind, name: str, folder: Path, *, check_again: bool = False) -> Encoder | None:
+    """A model's outputs are checked unless its manifest says that files of these sizes have passed."""
+    from research_agent.encoders import probes
+    from research_agent.encoders.onnx_encoder import OnnxEncoder
 
-    log.info("Preparing the model %s. This happens once and may take a minute.", name)
-    scratch = Path(tempfile.mkdtemp(dir=folder.parent, prefix=".export-"))
     try:
-        # In a process of its own, so that torch and its memory never enter this one.
-        command = [sys.executable, "-P", "-m", "research_agent.encoders.export", kind, name, str(scratch)]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False)
-        if not (scratch / MANIFEST).exists():
-            cause = (done.stderr.strip().splitlines() or [f"status {done.returncode}"])[-1]
-            raise ResearchError(f"Preparing the model {name} failed ({cause}). Check free memory and disk, and retry.")
-        if error := json.loads((scratch / MANIFEST).read_bytes()).get("error"):
-            raise ResearchError(error)
-        scratch.rename(folder)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if "not_exported" in manifest:
+            return None  # and it is checked on torch, each time
+        encoder, sizes = OnnxEncoder(folder), [(folder / each).stat().st_size for each in (GRAPH, TOKENIZER)]
+        is_checked = manifest.get("checked") == sizes and not check_again
+        fault = "" if is_checked else probes.fault(kind, name, encoder)
+    except Exception as error:  # each library has its own for a damaged file
+        fault = shorten(one_line(str(error)), 120) or type(error).__name__
+    if fault:
+        raise UnsoundError(fault)
+    if not is_checked:
+        with suppress(OSError):  # the cache may be read-only
+            (part := folder / f"{MANIFEST}.{os.getpid()}").write_text(json.dumps(manifest | {"checked": sizes}))
+            part.replace(folder / MANIFEST)
+    return encoder
+
+
+def _clear_leftovers(own: Path) -> None:
+    """What killed preparations left: the scratch folders of every model whose lock nobody else holds."""
+    from filelock import FileLock
+
+    for scratch in own.parent.glob(f"{_SCRATCH}*"):
+        model = own.with_name(scratch.name.removeprefix(_SCRATCH).partition(".")[0])
+        with suppress(OSError):  # a lock's timeout is one
+            if scratch.suffix:
+                with nullcontext() if model == own else FileLock(f"{model}.lock", timeout=0):
+                    shutil.rmtree(scratch)
+            elif scratch.stat().st_mtime < time.time() - 3_600:  # the first release's name no model
+                shutil.rmtree(scratch)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -13,10 +12,8 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
-from research_agent.encoders import Matrix, Tokens
+from research_agent.encoders import Matrix, Tokens, hub, probes
 from research_agent.encoders.cache import Kind
-from research_agent.errors import ResearchError
-from research_agent.language.text import one_line, shorten
 
 
 class _SpanModel(torch.nn.Module):  # type: ignore[misc]
@@ -37,13 +34,28 @@ class _SpanModel(torch.nn.Module):  # type: ignore[misc]
 
 
 class TorchEncoder:
-    def __init__(self, kind: Kind, name: str, device: str, **model_options: Any) -> None:
+    def __init__(
+        self, kind: Kind, name: str, device: str, files: str | None = None, *, check: bool = True, **model_options: Any
+    ) -> None:
+        """`files` is a folder that the model has been downloaded to."""
         transformers_logging.disable_progress_bar()
         loader = {"embedder": SentenceTransformer, "cross_encoder": CrossEncoder, "span_model": _SpanModel}[kind]
-        self.model = _load(loader, name, device, model_options)
-        names = self.model.model.config.id2label if kind == "cross_encoder" else {}
-        self.labels = [str(names[index]).lower() for index in sorted(names)]
         self._lock = threading.Lock()  # the tokenizer changes its own settings in each call
+        # A model that is already here must cost no network call, but half of one can load too.
+        for is_local in (True, False):
+            source = files or ((hub.stored if is_local else hub.download)(name) if name in probes.KNOWN else name)
+            try:
+                self.model = loader(
+                    source or name, device=device, local_files_only=is_local, model_kwargs=model_options
+                )
+                names = self.model.model.config.id2label if kind == "cross_encoder" else {}
+                self.labels = [str(names[index]).lower() for index in sorted(names)]
+                cause = probes.fault(kind, name, self) if check else ""
+            except Exception as error:
+                cause = hub.cause_of(error)
+            if not cause:
+                return
+        raise hub.failure(name, cause)
 
     def embed(self, texts: Sequence[str], role: Literal["query", "document"]) -> Matrix:
         encode = self.model.encode_query if role == "query" else self.model.encode_document
@@ -60,16 +72,3 @@ class TorchEncoder:
             inputs = [self.model.tokenizer(*pair, truncation=True, return_tensors="pt") for pair in pairs]
             scores = [self.model(dict(each.to(self.model.model.device)))[0].float().cpu().numpy() for each in inputs]
         return [Tokens.of(found, each.encodings[0]) for found, each in zip(scores, inputs, strict=True)]
-
-
-def _load(loader: Any, name: str, device: str, model_options: dict[str, Any]) -> Any:
-    # A model that is already here must cost no network call.
-    with suppress(Exception):
-        return loader(name, device=device, local_files_only=True, model_kwargs=model_options)
-    try:
-        return loader(name, device=device, model_kwargs=model_options)
-    except Exception as error:
-        raise ResearchError(
-            f"Cannot load or download the model {name} ({shorten(one_line(str(error)), 120)}). Check the name and "
-            "your connection to huggingface.co, or set a local model folder (see docs/settings.md)."
-        ) from error

@@ -8,12 +8,14 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from research_agent import encoders
+from research_agent.errors import MissingModelError
 from research_agent.language.sentences import without_instructions
 from research_agent.language.synonyms import synonyms
 from research_agent.language.text import has_hangul, is_cjk
@@ -55,7 +57,8 @@ class Searcher:
                 return []
             scores, query = self._first_scores(db, index, query, allowed), without_instructions(query)
             if self._settings.rerank:
-                scores = self._reranked(db, index, query, scores)
+                with suppress(MissingModelError):
+                    scores = self._reranked(db, index, query, scores)
             scores = self._with_second_hop(db, index, query, scores)
             return _passages(db, index, scores, top_k)
 
@@ -75,11 +78,20 @@ class Searcher:
             scores[chosen] = self._reranker(multilingual).logits([(query, texts[i]) for i in chosen.tolist()])[:, -1]
         return scores
 
+    def can_judge(self, query: str) -> bool:
+        """Whether the reranker for this query's language can be had."""
+        with suppress(MissingModelError):
+            return bool(self._reranker(has_hangul(query) or is_cjk(query)))
+        return False
+
     def likeness(self, text: str, others: Sequence[str]) -> list[float]:
-        """The cosine of each of the others with the text."""
+        """The cosine of each of the others with the text, or zero without the embedder."""
         if not others:
             return []
-        embedded = self.vectors([text, *others])
+        try:
+            embedded = self.vectors([text, *others])
+        except MissingModelError:
+            return [0.0] * len(others)
         return list((embedded[1:] @ embedded[0]).tolist())
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -97,14 +109,6 @@ class Searcher:
         with self._store.read() as db:
             return all(len(self.index(db).postings(db, term)[0]) for term in terms(word))
 
-    def load_models(self, query: str) -> None:
-        with self._store.read() as db:
-            index = self.index(db)
-            if vectors.usable(db, name := vectors.embedder_name(db, self._settings, index.korean_share)):
-                encoders.embedder(name, self._settings)
-        for multilingual in {has_hangul(query) or bool(flag) for flag in np.unique(index.korean)}:
-            self._reranker(multilingual)
-
     def index(self, db: sqlite3.Connection) -> KeywordIndex:
         generation, index = meta(db, "generation"), self._cached
         if index is None or index.generation != generation:
@@ -114,6 +118,11 @@ class Searcher:
     def _reranker(self, multilingual: bool) -> encoders.Encoder:
         return encoders.cross_encoder(self._settings.rerank_model or encoders.RERANKERS[multilingual], self._settings)
 
+    def _query_vector(self, name: str, query: str) -> encoders.Matrix | None:
+        with suppress(MissingModelError):
+            return np.asarray(encoders.embedder(name, self._settings).embed([query], "query")[0])
+        return None
+
     def _first_scores(self, db: sqlite3.Connection, index: KeywordIndex, query: str, allowed: Mask) -> Scores:
         weights = _weights(query)
         own, page = index.bm25(db, weights)
@@ -122,8 +131,7 @@ class Searcher:
         scores = by_keywords = _scaled(keywords, index)
         found = allowed & (own > 0)
         name = vectors.embedder_name(db, self._settings, index.korean_share)
-        if vectors.usable(db, name):
-            vector = encoders.embedder(name, self._settings).embed([query], "query")[0]
+        if vectors.usable(db, name) and (vector := self._query_vector(name, query)) is not None:
             cosines = self._similarity.scores(
                 db, index, vector, allowed, _best(np.where(found, keywords, -np.inf), 2 * _POOL)
             )

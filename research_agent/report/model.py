@@ -202,6 +202,7 @@ class Method:
     passages: int
     embedded: int
     takeover: Takeover | None = None  # why code chose the tool calls in the language model's place
+    missing_models: dict[str, str] = field(default_factory=dict)  # local models that could not be had, and why
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,8 +17,7 @@ _MARKS = {"same": "{}", "gone": "[-{}-]", "new": "[+{}+]"}
 def terminal_lines(report: Report) -> Iterator[str]:
     data = view(report)
     t = data["t"]
-    if report.status == "partial":
-        yield f"{t['partial']}: {t['stops'][report.stop_reason]}."
+    yield from (f"{notice['label']}: {notice['text']}" for notice in data["notices"])
     tables = [section for section in data["sections"] if section["kind"] == "table"]
     others = [] if tables else data["claims"][:_FINDINGS]
     if report.yes_no:

@@ -43,6 +43,7 @@ def view(report: Report) -> Json:
     sections += [grids.section(report.grid, references.of, t)] if report.grid else []
     return report.to_dict() | {
         "t": t,
+        "notices": list(_notices(report, t)),
         "claims": [] if is_listed else list(claims.values()),
         "answer": [claim for section in sections if section["kind"] == "answer" for claim in section["claims"]],
         "rulings": [
@@ -74,6 +75,20 @@ def view(report: Report) -> Json:
         "references": references.listed(),
         "notes": list(_notes(report, t)),
     }
+
+
+def _notices(report: Report, t: Json) -> Iterator[Json]:
+    """What a reader must know before the answer."""
+    if report.status == "partial":
+        yield {"label": t["partial"], "text": f"{t['stops'][report.stop_reason]}."}
+    if missing := report.method.missing_models:
+        causes = [
+            f"{', '.join(name for name in missing if missing[name] == cause)} ({cause})"
+            for cause in dict.fromkeys(missing.values())
+        ]
+        words = t["missing_models"]
+        notice = words["some" if report.method.embedded else "keywords"]
+        yield notice | {"text": f"{notice['text']} {words['cause'].format('; '.join(causes))}"}
 
 
 def _in_place_of_an_answer(report: Report, t: Json) -> str:
@@ -136,7 +151,7 @@ def _notes(report: Report, t: Json) -> Iterator[str]:
             yield t["judged_by"].format(local, again)
     if queries := [exhibit.title for exhibit in report.exhibits if exhibit.kind == "web_query"]:
         yield t["web_queries"].format("; ".join(queries))
-    if method.embedded < method.passages:
+    if method.embedded < method.passages and not method.missing_models:
         yield t["vectors"].format(method.embedded, method.passages)
     spent = t["usage"].format(**asdict(usage))
     if report.engine == "llm" and method.plan:

@@ -6,7 +6,6 @@ import inspect
 import json
 import re
 import threading
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -16,7 +15,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from research_agent.answers.draft import Draft
 from research_agent.answers.llm_reader import AskModel
-from research_agent.errors import ResearchError, ToolError, UsageError
+from research_agent.encoders import clock
+from research_agent.errors import MissingModelError, ResearchError, ToolError, UsageError
 from research_agent.language.text import language_of, one_line, shorten
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
@@ -70,8 +70,8 @@ class Context:
 
     def timer(self, share: float = 0.9) -> Callable[[], str]:
         """For a long tool: says why it must stop now, if it must. A model needs time afterwards too."""
-        deadline = time.monotonic() + self.seconds_left * share * (1 if self.extractive else 0.6)
-        return lambda: "stopped" if self.cancel.is_set() else "max_seconds" if time.monotonic() > deadline else ""
+        deadline = clock.now() + self.seconds_left * share * (1 if self.extractive else 0.6)
+        return lambda: "stopped" if self.cancel.is_set() else "max_seconds" if clock.now() > deadline else ""
 
     def within(self, patterns: Sequence[str] | None) -> Sequence[str] | None:
         """What a search may cover."""
@@ -193,6 +193,10 @@ class Tool:
         given = dict(arguments) | {name: context for name, hint in self._hints.items() if hint is Context}
         try:
             value = self.function(**given)
+        except MissingModelError as error:
+            if self.is_long:
+                raise  # a grid or a scan is nothing without it
+            raise ToolError(str(error)) from error
         except ResearchError:
             raise
         except Exception as error:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,6 +10,7 @@ from dataclasses import replace
 from pydantic import BaseModel, ValidationError
 
 from research_agent.answers.llm_reader import AskModel
+from research_agent.encoders import clock
 from research_agent.errors import ToolError
 from research_agent.language.text import one_line, shorten
 from research_agent.library.profiles import Profiles
@@ -45,16 +45,14 @@ class Review:
         new = list({each.key: each for each in wordings if each.key not in self._known}.values())
         # The first may have to wait for a download, which must not use up the others' time.
         local = list(map(self._check.judge, new[:1]))
-        deadline = time.monotonic() + self._seconds
+        deadline = clock.now() + self._seconds
         with ThreadPoolExecutor(_AT_ONCE) as pool:
-            local += pool.map(
-                lambda each: self._check.judge(each) if time.monotonic() < deadline else _OUT_OF_TIME, new[1:]
-            )
+            local += pool.map(lambda each: self._check.judge(each) if clock.now() < deadline else _OUT_OF_TIME, new[1:])
         found = {each.key: support for each, support in zip(new, local, strict=True)}
         # What is contradicted stays so. If the budget runs out, it has gone on the doubts first.
         waiting = [each for each in new if found[each.key].state != "contradicted"]
         waiting.sort(key=lambda each: found[each.key].state == "holds")
-        while waiting and self._ask and time.monotonic() < deadline:
+        while waiting and self._ask and clock.now() < deadline:
             batch, waiting = _first_request(waiting)
             try:
                 opinions = _opinions(self._ask(self._prompt(batch)))

@@ -5,7 +5,7 @@ import pytest
 from provider import Provider, calls, fails, says
 
 from research_agent import encoders
-from research_agent.encoders.cache import TOKENIZER, exported, folder_of
+from research_agent.encoders.cache import TOKENIZER, folder_of, prepared
 from research_agent.settings import Settings
 
 pytestmark = pytest.mark.slow
@@ -73,9 +73,8 @@ def test_each_damaged_store_is_named_and_the_rest_are_still_checked(doctor, rese
 
 def test_a_model_with_an_empty_vocabulary_is_found_out(doctor, tmp_path):
     name = encoders.EMBEDDERS[False]
-    copy = shutil.copytree(
-        exported("embedder", name, Settings().cache), folder_of("embedder", name, tmp_path / "cache")
-    )
+    prepared("embedder", name, Settings().cache)
+    copy = shutil.copytree(*(folder_of("embedder", name, cache) for cache in (Settings().cache, tmp_path / "cache")))
     tokenizer = json.loads((copy / TOKENIZER).read_bytes())
     tokenizer["model"]["vocab"] = {word: at for word, at in tokenizer["model"]["vocab"].items() if word[0] == "["}
     (copy / TOKENIZER).write_text(json.dumps(tokenizer))

@@ -1,7 +1,6 @@
 import random
 from io import BytesIO
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +10,6 @@ from research_agent import ResearchError, Workspace, encoders
 from research_agent.language.text import squeeze
 from research_agent.library.chunking import PASSAGE_CHARS, passages, whole_text
 from research_agent.library.document import Document, Heading, Paragraph, Table
-from research_agent.settings import Settings
 
 pytestmark = pytest.mark.slow
 
@@ -124,19 +122,6 @@ def test_the_last_page_of_a_long_pdf_is_searchable(home, folder, out):
         ws.ingest(folder({"long.pdf": pdf.getvalue()}))
         best = ws.search("Who holds the vault code?")[0]
     assert (best.page, best.locator) == (1_200, "p. 1200")
-
-
-def test_exported_models_agree_with_sentence_transformers():
-    from research_agent.encoders.torch_encoder import TorchEncoder
-
-    texts = ["Invoices are due in two weeks.", "Parking is free. " * 100]
-    exported = encoders.embedder(encoders.EMBEDDERS[False], Settings())
-    original = TorchEncoder("embedder", encoders.EMBEDDERS[False], "cpu")
-    assert type(exported).__name__ == "OnnxEncoder"
-    assert (exported.embed(texts, "document") * original.embed(texts, "document")).sum(axis=1).min() > 0.98
-    pairs = [("When must I pay?", text) for text in texts]
-    ours = encoders.cross_encoder(encoders.RERANKERS[False], Settings()).logits(pairs)
-    assert np.abs(ours - TorchEncoder("cross_encoder", encoders.RERANKERS[False], "cpu").logits(pairs)).max() < 1
 
 
 WORDS = st.lists(st.sampled_from(["word", "Ends.", "3.5", "끝이다.", "x" * 700, "\n"]), min_size=1, max_size=400)

@@ -110,14 +110,14 @@ class _Writer:
         return list(self._report[part])
 
     def _title(self) -> None:
-        report, t, properties = self._report, self._t, self._document.core_properties
+        report, properties = self._report, self._document.core_properties
         properties.title = shorten(showable(report["question"]), _LONGEST_PROPERTY)
         properties.author, properties.comments = "research-agent", ""
         properties.created = properties.modified = datetime.fromisoformat(report["created"]).astimezone(UTC)
         self._paragraph(report["question"], "Title")
         self._paragraph(f"{report['corpus']['name']} · {report['created'][:10]}", "Subtitle")
-        if report["status"] == "partial":
-            _add(self._paragraph(), f"{t['partial']}: {t['stops'][report['stop_reason']]}.", "Warning").bold = True
+        for notice in report["notices"]:
+            _add(self._paragraph(), f"{notice['label']}: {notice['text']}", "Warning").bold = True
 
     def _claim(self, paragraph: Paragraph, claim: Json, heading: str = "") -> None:
         if claim["kind"] == "advice":

@@ -13,6 +13,7 @@ from research_agent.language import questions
 from research_agent.language.english import STOP_WORDS
 from research_agent.language.korean import ASKING, without_particle
 from research_agent.library.facts import FACT_FILES
+from research_agent.library.search import Searcher
 from research_agent.tools import Context
 
 _LONGEST_LABEL = 3  # words
@@ -21,6 +22,7 @@ _LONGEST_LABEL = 3  # words
 class Answering:
     def __init__(self, question: str, context: Context) -> None:
         self._question, self._words, self._profiles = question, context.words, context.library.profiles
+        self._searcher = context.library.searcher
         asked = parts.split(question)
         asked = [standalone(asked[: index + 1], self._profiles, one_question=True) for index in range(len(asked))]
         asked = [each for part in asked for each in self._for_each_subject(part)]
@@ -31,7 +33,7 @@ class Answering:
         return [call for part in self._parts for call in (*_lookup(part), _reading(part))]
 
     def draft(self, found: Results) -> Draft:
-        whole = sum((_answer(part, found) for part in self._parts), Draft([]))
+        whole = sum((_answer(part, found, self._searcher) for part in self._parts), Draft([]))
         gaps = [*whole.gaps, *map(self._words["too_many"].format, self._beyond)]
         if whole.answer and questions.CALCULATION.search(self._question):
             gaps.append(self._words["not_worked_out"])
@@ -46,11 +48,12 @@ class Answering:
         return [with_subject(question, named, subject) for subject in subjects] or [question]
 
 
-def _answer(question: str, found: Results) -> Draft:
+def _answer(question: str, found: Results, searcher: Searcher) -> Draft:
     read = found.draft(_reading(question))
     facts = [fact for call in _lookup(question) for fact in found.evidence(call)]
     # One label with one value is the answer. The same label in many documents is only a candidate.
-    if facts and (facts[0].source.lower() in FACT_FILES or (len(facts) == 1 and not read.answer)):
+    is_alone = len(facts) == 1 and not read.answer and searcher.can_judge(question)
+    if is_alone or (facts and facts[0].source.lower() in FACT_FILES):
         return Draft([each.claim() for each in statements_of(facts[0])[:1]] or read.answer)
     return read if read.has_claims or read.gaps else Draft([], gaps=[question])
 

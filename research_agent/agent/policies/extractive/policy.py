@@ -54,12 +54,13 @@ class ExtractivePolicy:
             return OneCall(Ask(task.tool, task.arguments), [question], "")
         if exact := arithmetic.recognise(state) or quoting.recognise(question, context):
             return exact
-        in_words = (
+        special = (
             comparison.recognise(question, context)
             or each.recognise(question, context)
             or briefing.recognise(question, context)
-            or Answering(question, context)
         )
+        # With no model to judge, any question gets its closest passages.
+        in_words = special if special and context.library.searcher.can_judge(question) else Answering(question, context)
         if "ask_table" in self._tools and any(is_sheet(file.source) for file in context.files()):
             return Attempt(ask("ask_table", question=state.turn.started.question), in_words, question)
         return in_words

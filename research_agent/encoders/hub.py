@@ -1,0 +1,66 @@
+"""Downloads the default models at their pinned revisions, and says why a model cannot be had."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from research_agent.encoders.probes import KNOWN
+from research_agent.errors import MissingModelError, ModelError
+from research_agent.language.text import one_line
+
+FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
+_ANSWER_SECONDS = 10
+
+
+def stored(name: str) -> str | None:
+    """Its folder in Hugging Face's own cache, if the weights are there. Other files may not be."""
+    from huggingface_hub import try_to_load_from_cache
+
+    weights = try_to_load_from_cache(name, "model.safetensors", revision=KNOWN[name]["revision"])
+    return str(Path(weights).parent) if isinstance(weights, str) else None
+
+
+def download(name: str, scratch: Path | None = None) -> str:
+    """The folder of its files: the stored one, completed, or else a new one in `scratch`."""
+    import huggingface_hub as hub
+
+    try:
+        revision, cache = _served(name, KNOWN[name]["revision"]), None if stored(name) else scratch
+        return str(hub.snapshot_download(name, revision=revision, cache_dir=cache, allow_patterns=FILES))
+    except Exception as error:
+        if folder := stored(name):
+            return folder
+        raise failure(name, f"{_without_secrets(hub.constants.ENDPOINT)}: {cause_of(error)}") from error
+
+
+def cause_of(error: BaseException) -> str:
+    """With the error beneath it, since libraries wrap a refused connection or a bad certificate in general advice."""
+    root = error
+    while root.__cause__:
+        root = root.__cause__
+    outer, inner = (one_line(str(each)).rstrip(".") or type(each).__name__ for each in (error, root))
+    return _without_secrets(outer if inner in outer else f"{outer}: {inner}")
+
+
+def failure(name: str, cause: str) -> ModelError:
+    message = (
+        f"Cannot load or download the model {name} ({cause}). Check the name and your connection to huggingface.co, "
+        "or set a local model folder (see docs/settings.md)."
+    )
+    return (MissingModelError if name in KNOWN else ModelError)(message, cause)
+
+
+def _served(name: str, pinned: str) -> str | None:
+    """A mirror may have only a model's latest revision, which must then give the known outputs."""
+    from huggingface_hub import model_info
+    from huggingface_hub.errors import HfHubHTTPError
+
+    with suppress(HfHubHTTPError):
+        return model_info(name, revision=pinned, timeout=_ANSWER_SECONDS).sha
+    return model_info(name, timeout=_ANSWER_SECONDS).sha
+
+
+def _without_secrets(text: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)

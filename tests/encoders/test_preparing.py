@@ -1,0 +1,126 @@
+import json
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+from filelock import FileLock
+
+from research_agent import ResearchError, Workspace, encoders
+from research_agent.answers import signals
+from research_agent.encoders import clock, probes
+from research_agent.encoders.cache import GRAPH, MANIFEST, TOKENIZER, UnsoundError, opened
+from research_agent.encoders.onnx_encoder import OnnxEncoder
+from research_agent.settings import Settings
+from research_agent.verify.entailment import MULTILINGUAL
+
+EMBEDDER, RERANKER = encoders.EMBEDDERS[False], encoders.RERANKERS[False]
+FILES = ["*.json", "model.safetensors"]
+
+
+def test_every_default_model_is_pinned():
+    names = {*encoders.EMBEDDERS.values(), *encoders.RERANKERS.values(), signals.JUDGE, signals.SPAN_MODEL}
+    names |= {encoders.FORMER_EMBEDDER, encoders.ENGLISH_ENTAILMENT, encoders.LARGE_ENGLISH_ENTAILMENT, MULTILINGUAL}
+    assert names == set(probes.KNOWN)
+
+
+def test_the_clock_of_the_time_limits_stands_while_a_model_loads():
+    with clock.stopped():
+        reading = clock.now()
+        sum(range(10**5))
+        assert clock.now() == reading
+    assert clock.now() >= reading
+
+
+def test_quantization_gives_onnxruntimes_own_numbers(tmp_path):
+    import onnx
+    import onnx.parser
+    from onnxruntime import InferenceSession
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    from research_agent.encoders.quantization import quantize
+
+    model = onnx.parser.parse_model("""<ir_version: 8, opset_import: ["": 17]>
+        tiny (int64[n] ids) => (float[n, 3] out) {
+            rows = Gather(table, ids)
+            hidden = MatMul(rows, first)
+            out = Gemm<alpha=1.0, beta=1.0, transB=1>(hidden, last, bias)
+        }""")
+    random = np.random.default_rng(0)
+    shapes = {"table": (50, 16), "first": (16, 8), "last": (3, 8), "bias": (3,)}
+    weights = {name: random.normal(size=shape).astype(np.float32) for name, shape in shapes.items()}
+    weights["first"][:, 2] = 0
+    model.graph.initializer.extend(map(onnx.numpy_helper.from_array, weights.values(), weights))
+    onnx.save(model, tmp_path / "float")
+    quantize_dynamic(
+        tmp_path / "float", tmp_path / "int8", weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+    )
+    quantize(model.graph, re.compile("(?!)"))
+    theirs, ours = (
+        InferenceSession(graph).run(None, {"ids": np.arange(50)})[0]
+        for graph in (tmp_path / "int8", model.SerializeToString())
+    )
+    assert np.allclose(theirs, ours, atol=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "name"), [("embedder", EMBEDDER), ("cross_encoder", RERANKER)])
+def test_a_model_with_no_vocabulary_or_half_a_graph_is_unsound(copy_model, tmp_path, kind, name):
+    wordless = copy_model(kind, name, tmp_path / "a", vocabulary=False)
+    with pytest.raises(UnsoundError, match="not the known ones"):
+        opened(kind, name, wordless)
+    with pytest.raises(UnsoundError, match="one word from another"):
+        opened(kind, "somebody/unknown-model", wordless)
+    cut = copy_model(kind, name, tmp_path / "b")
+    assert opened(kind, name, cut)
+    os.truncate(cut / GRAPH, 10**6)
+    with pytest.raises(UnsoundError):
+        opened(kind, name, cut)
+
+
+@pytest.mark.slow
+def test_a_bad_cache_and_its_vectors_heal_and_leftovers_go(copy_model, tmp_path, home, folder):
+    docs = folder({"people.md": "Mara Lind runs the company.", "orders.md": "Orders ship within 2 business days."})
+    bad = copy_model("embedder", EMBEDDER, tmp_path / "before", vocabulary=False)
+    sizes = [(bad / name).stat().st_size for name in (GRAPH, TOKENIZER)]
+    (bad / MANIFEST).write_text(json.dumps(json.loads((bad / MANIFEST).read_bytes()) | {"checked": sizes}))
+    with Workspace(home, cache=tmp_path / "before") as ws:
+        ws.ingest(docs)
+    [store] = home.glob("corpora/*/library.db")
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("DELETE FROM meta WHERE name = 'vectors_checked'")
+        before = set(db.execute("SELECT * FROM vectors"))
+
+    bad = copy_model("embedder", EMBEDDER, tmp_path / "cache", vocabulary=False)
+    leftovers = [bad.with_name(f".export-{name}") for name in (f"{bad.name}.1", "other.2", "old", "busy.3")]
+    for each in leftovers:
+        (each / "hub").mkdir(parents=True)
+        os.utime(each, (0, 0))
+    with FileLock(bad.with_name("busy.lock")), Workspace(home, cache=tmp_path / "cache", rerank=False) as ws:
+        ws.ingest(docs)
+        assert ws.search("Who is the chief executive?")[0].source == "people.md"
+    with closing(sqlite3.connect(store)) as db:
+        after = set(db.execute("SELECT * FROM vectors"))
+    assert len(after) == 2 and not after & before
+    assert [each.exists() for each in leftovers] == [False, False, False, True]
+    usual = encoders.embedder(EMBEDDER, Settings())
+    assert probes.agree("embedder", probes.outputs("embedder", OnnxEncoder(bad)), probes.outputs("embedder", usual))
+
+
+@pytest.mark.slow
+def test_a_chosen_model_is_exported_unless_its_download_lacks_the_vocabulary(tmp_path):
+    fetch = f"import huggingface_hub as h; h.snapshot_download({RERANKER!r}, local_dir='model', allow_patterns={FILES})"
+    subprocess.run([sys.executable, "-I", "-c", fetch], cwd=tmp_path, check=True)  # outside the guard on connections
+    settings, pairs = Settings(cache=tmp_path / "cache"), [("When must I pay?", "Invoices are due in two weeks.")]
+    exported = encoders.cross_encoder(str(tmp_path / "model"), settings)
+    on_torch = encoders.cross_encoder(str(tmp_path / "model"), settings.changed(device="cpu:0"))
+    assert isinstance(exported, OnnxEncoder) and not isinstance(on_torch, OnnxEncoder)
+    assert np.abs(exported.logits(pairs) - on_torch.logits(pairs)).max() < 1
+    (tmp_path / "model" / "tokenizer.json").unlink()
+    with pytest.raises(ResearchError, match="one word from another"):
+        encoders.cross_encoder(str(tmp_path / "model"), settings)
+    assert len([each for each in (tmp_path / "cache" / "models").iterdir() if each.is_dir()]) == 1
