@@ -10,7 +10,7 @@ from research_agent.types import Passage
 
 _ALWAYS_TAKEN = 50  # passages of a document's tables
 _LABELS = 200  # a column with more different values than this holds names, unless they are prose
-_WORD = re.compile(r"(?<!\S)\W*+([^\W\d_][^\d\s@_]*+)(?!\S)")
+_WORD = re.compile(r"(?<!\S)[^\w\s]*+([^\W\d_][^\d\s@_]*+)(?!\S)")
 _UNSPACED = re.compile("[가-힣ぁ-ヿ一-鿿]")
 
 
