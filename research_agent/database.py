@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,6 +13,28 @@ from filelock import FileLock
 from research_agent.errors import ResearchError
 
 _WAIT_SECONDS = 120
+# A checkpoint holds up writers while it waits for readers, so it waits briefly and often.
+_CHECKPOINT_MILLISECONDS, _CHECKPOINT_TRIES = 500, 20
+_UNDECODABLE = ("Could not decode to UTF-8", "malformed JSON")
+
+
+class DamagedError(ResearchError):
+    """Stored bytes are not what was written."""
+
+
+class DiskFullError(ResearchError):
+    """Or the disk is failing: SQLite often cannot tell."""
+
+
+@contextmanager
+def stored_values() -> Iterator[None]:
+    """For decoding within a `read`. SQLite checks its pages, but not the values in them."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, zlib.error) as error:
+        damage = sqlite3.DatabaseError()
+        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise damage from error
 
 
 class Database:
@@ -37,7 +60,21 @@ class Database:
         """Reads every page, and raises `ResearchError` if one is damaged."""
         with self.read() as db:
             if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise ResearchError(f"Cannot use {self.path}: it is damaged. {self._if_damaged}")
+                raise DamagedError(f"Cannot use {self.path}: it is damaged. {self._if_damaged}")
+
+    def compact(self) -> None:
+        """Rewrites the file and empties its log, so that no deleted byte is left."""
+        with self._explained(), closing(self._connect()) as connection:
+            connection.execute("VACUUM")
+            connection.execute(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")
+            tries = (connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() for _ in range(_CHECKPOINT_TRIES))
+            if all(is_busy for is_busy, *_ in tries):
+                raise ResearchError(f"Another program is reading {self.path}. Prune again when it has ended.")
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        with self._explained(), stored_values():
+            yield
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
@@ -55,7 +92,11 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = NORMAL")
+        try:
+            connection.execute("PRAGMA synchronous = NORMAL")
+        except BaseException:
+            connection.close()
+            raise
         return connection
 
     def _version(self) -> int:
@@ -77,15 +118,18 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            code, kind = getattr(error, "sqlite_errorcode", 0) & 0xFF, ResearchError
+            match sqlite3.SQLITE_CORRUPT if str(error).startswith(_UNDECODABLE) else code:
                 case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                     cause = "the disk is full or failing. Free some space and retry; what was stored before is intact."
+                    kind = DiskFullError
                 case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
                     cause = f"it is damaged. {self._if_damaged}"
+                    kind = DamagedError
                 case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
                     cause = "it cannot be opened for writing. Check its permissions, or set RESEARCH_HOME."
                 case sqlite3.SQLITE_BUSY:
                     cause = "another program is holding it. Close that program and retry."
                 case _:
                     raise
-            raise ResearchError(f"Cannot use {self.path}: {cause}") from error
+            raise kind(f"Cannot use {self.path}: {cause}") from error

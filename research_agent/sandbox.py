@@ -5,9 +5,10 @@ from __future__ import annotations
 import itertools
 import os
 import re
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from research_agent.errors import ResearchError
@@ -17,6 +18,7 @@ from research_agent.language.text import nfc
 OWN_FILE_MARK = "research-agent:generated"
 
 _NAME_BYTES = 120
+_STAGED_SECONDS = 3_600  # one that is older was left by a kill
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -28,14 +30,27 @@ def readable_name(text: str) -> str:
     return f"{name}-report" if _WINDOWS_DEVICE.fullmatch(name) else name or "report"
 
 
+def resolved(path: str | os.PathLike[str]) -> Path:
+    """A path as it is stored and shown. Neither SQLite nor JSON can hold one that is not Unicode."""
+    found = Path(os.path.expanduser(path)).resolve()  # noqa: PTH111 (Path's raises on an unknown ~user)
+    if re.search("[\ud800-\udfff]", str(found)):
+        shown = os.fsencode(found).decode(errors="backslashreplace")
+        raise ResearchError(f"The path {shown} is not valid Unicode. Rename the folder or file.")
+    return found
+
+
 class Sandbox:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.expanduser().resolve()
 
     def check(self) -> None:
         """Fails now, rather than after the work is done, if nothing can be saved."""
+        resolved(self.folder)
         with self._explained(), self._staged(b"check"):
-            pass
+            for path in self.folder.glob(f".{'[0-9a-f]' * 32}.part"):
+                with suppress(OSError):
+                    if time.time() - path.stat().st_mtime > _STAGED_SECONDS:
+                        path.unlink()
 
     def create(self, title: str, suffixes: Sequence[str], contents: Callable[[Path], Sequence[bytes]]) -> Path:
         """Saves files that share a new name, and returns the first one's path, which `contents` is given too."""

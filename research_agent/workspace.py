@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -30,7 +30,7 @@ from research_agent.library.walk import walk
 from research_agent.llm import Model
 from research_agent.report.model import Report
 from research_agent.report.render import Renderer
-from research_agent.sandbox import Sandbox
+from research_agent.sandbox import Sandbox, resolved
 from research_agent.settings import Settings, default_home
 from research_agent.templating import labels
 from research_agent.tools import BUILT_IN, Tool
@@ -57,18 +57,19 @@ class Workspace:
         self._tools = list(BUILT_IN)
         self._libraries: dict[Path, Library] = {}
         self._opening = threading.Lock()
-        self._open = ExitStack()
         try:
             self.settings = Settings.load(self.home).changed(**settings)
             self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._corpora, self._journal, self._memory = Corpora(self.home), Journal(self.home), Memory(self.home)
+            with ExitStack() as opened:
+                self._corpora = opened.enter_context(closing(Corpora(self.home)))
+                self._journal = opened.enter_context(closing(Journal(self.home)))
+                self._memory = opened.enter_context(closing(Memory(self.home)))
+                self._open = opened.pop_all()
         except OSError as error:
             raise ResearchError(
                 f"Cannot use {self.home} ({error.strerror}). Set RESEARCH_HOME to another folder."
             ) from error
         self._claims = ClaimChecker(self.settings)
-        for database in (self._corpora, self._journal, self._memory):
-            self._open.callback(database.close)
 
     def __enter__(self) -> Self:
         return self
@@ -124,9 +125,7 @@ class Workspace:
         )
         run_settings = self.settings.changed(engine=engine, **settings)
         earlier = self._journal.runs(session=session)[:1] if session else []
-        library = self.library(corpus, earlier[0].folder if earlier and docs is None and corpus is None else docs)
-        if earlier and Path(earlier[0].folder) != library.corpus.folder:
-            raise ResearchError(f"The session {session!r} is about {earlier[0].folder}. Start another for this corpus.")
+        library = self._library_of(earlier[0], corpus, docs) if earlier else self.library(corpus, docs)
         self._corpora.mark_used(library.corpus)
         return self.carry_out(assignment, library, run_settings, on_update, confirm, cancel)
 
@@ -186,7 +185,12 @@ class Workspace:
         return renderer.save(report, sandbox, report.question)
 
     def resume(
-        self, run: str | None = None, *, on_update: OnUpdate = _ignore, confirm: Confirm | None = None
+        self,
+        run: str | None = None,
+        *,
+        docs: StrPath | None = None,
+        on_update: OnUpdate = _ignore,
+        confirm: Confirm | None = None,
     ) -> Report:
         """Finishes an interrupted run, by default the last, with the budget that it had left."""
         if run is None:
@@ -199,18 +203,20 @@ class Workspace:
         assignment = Assignment(started.question, started.sources, Path(started.out), template, started.session, run)
         assignment = replace(assignment, task=started.task)
         settings = self.settings.changed(engine=started.engine, **started.settings)
-        return self.carry_out(assignment, self.library(docs=started.folder), settings, on_update, confirm)
+        return self.carry_out(
+            assignment, self._library_of(self._journal.get(run), None, docs), settings, on_update, confirm
+        )
 
     def verify(self, claim: str, evidence_text: str) -> Verdict:
         """Whether the text backs the claim: its figures first, then its meaning."""
         return self._claims.check_text(claim, evidence_text)
 
-    def check(self, report: StrPath) -> list[dict[str, Any]]:
-        """Whether each citation of a saved report still holds in its folder today."""
+    def check(self, report: StrPath, *, docs: StrPath | None = None) -> list[dict[str, Any]]:
+        """Whether each citation of a saved report still holds today: in its folder, or in `docs`."""
         saved = Report.load(Path(report))
         if not saved.corpus.name:
             raise ResearchError(f"{report} compares files that are in no corpus. Run `research diff` on them again.")
-        library = self.library(docs=saved.corpus.folder)
+        library = self._library_then_in(saved.corpus.folder, docs)
         library.refresh(embed=False)
         staleness = Staleness(library)
         return [
@@ -229,8 +235,8 @@ class Workspace:
         return function
 
     def status(self) -> list[dict[str, Any]]:
-        """Each corpus's folder, counts and unread files, the last used first."""
-        return [self._opened(corpus).status() for corpus in self._corpora.all()]
+        """Each corpus's folder, counts and unread files, the last used first. One that cannot be opened has `error`."""
+        return list(map(self._status, self._corpora.all()))
 
     def remove(self, corpus: str) -> None:
         """Drops a corpus's index. Its documents are not touched."""
@@ -238,8 +244,8 @@ class Workspace:
         with self._opening:
             if library := self._libraries.pop(found.directory, None):
                 library.close()
+        destroy(found, self.settings)  # first, since a full disk has no room to note that it is gone
         self._corpora.forget(found)
-        destroy(found, self.settings)
 
     def runs(
         self, run: str | None = None, *, limit: int = 20, start: int = 0, corpus: str | None = None
@@ -295,8 +301,11 @@ class Workspace:
             assignment
         )
 
+    def restate(self, report: Report) -> None:
+        self._journal.restate(report)
+
     def assisted_run(self, library: Library, out: Path) -> AssistedRun:
-        return AssistedRun(library, self._journal, self.settings, Sandbox(out))
+        return AssistedRun(library, self._journal, self.settings, Sandbox(resolved(out)))
 
     def conversation(self, run: str) -> list[Turn]:
         """The turns of a run's session, ending with its own."""
@@ -332,10 +341,36 @@ class Workspace:
         assignment = replace(assignment, template=Path(template) if template else None)
         return self.carry_out(assignment, self.library(corpus, docs, mark_used=True), used, on_update, confirm, cancel)
 
+    def _status(self, corpus: Corpus) -> dict[str, Any]:
+        try:
+            return self._opened(corpus).status()
+        except ResearchError as error:
+            nothing = dict.fromkeys(["documents", "passages", "embedded", "keyword_only"], 0)
+            named = {"name": corpus.name, "folder": str(corpus.folder)}
+            lost = {"embedding_model": None, "vector_search": None, "unread": [], "profiles": [], "error": str(error)}
+            return {**named, **nothing, **lost}
+
+    def _library_then_in(self, folder: str, docs: StrPath | None) -> Library:
+        """That of a folder which a run or report names, or of its new place."""
+        if docs is None and not Path(folder).is_dir():
+            raise ResearchError(f"{folder} is gone. If it has moved, add --docs FOLDER; otherwise mount its drive.")
+        return self.library(docs=folder if docs is None else docs)
+
+    def _library_of(self, run: Run, corpus: str | None, docs: StrPath | None) -> Library:
+        """A conversation keeps to one folder, and follows it if it has moved."""
+        library = self._library_then_in(run.folder, docs) if corpus is None else self.library(corpus, docs)
+        if Path(run.folder) != library.corpus.folder:
+            if Path(run.folder).is_dir():
+                raise ResearchError(
+                    f"The session {run.session!r} is about {run.folder}. Start another for this corpus."
+                )
+            self._journal.move(run.session, library.corpus)
+        return library
+
     def _registered(self, folder: StrPath, name: str | None) -> Corpus:
         if not os.fspath(folder).strip():
             raise UsageError("The folder is empty text. Give the folder that holds the documents.")
-        path = Path(folder).expanduser().resolve()
+        path = resolved(folder)
         if all(corpus.folder != path for corpus in self._corpora.all()):
             walk(path, self.settings, skip=self.home)  # a missing or empty folder must not leave a corpus behind
         return self._corpora.register(path, name)

@@ -11,7 +11,7 @@ from research_agent.agent.events import Started, Task
 from research_agent.errors import UsageError
 from research_agent.language.text import nfc, one_line
 from research_agent.library.corpora import Corpus
-from research_agent.sandbox import Sandbox
+from research_agent.sandbox import Sandbox, resolved
 from research_agent.settings import TOOL_LIMITS, Settings
 
 MAX_QUESTION_CHARS = 2_000
@@ -57,7 +57,7 @@ class Assignment:
             model=model[0] if model else None,
             destination=model[1] if model else None,
             out=str(Sandbox(self.out).folder),
-            template=str(self.template.resolve()) if self.template else None,
+            template=str(resolved(self.template)) if self.template else None,
             session=self.session or self.run,
             settings=kept,
             task=self.task,

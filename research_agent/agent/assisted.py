@@ -68,8 +68,9 @@ class AssistedRun:
             for event in events:
                 state.apply(event, self._seconds)
             report = Renderer(self._settings).save(report_of(state, self.library), self._sandbox, question)
-            for event in (*events, Saved(report.to_json())):
-                self._journal.append(started.run, event, self._seconds, attended=False)
+            with self._journal.holding(started.session):
+                for event in (*events, Saved(report.to_json())):
+                    self._journal.append(started.run, event, self._seconds, attended=False)
             self._steps, self._seconds, self._sent_back = [], 0, ""
             return report
 

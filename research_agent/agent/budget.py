@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 
 from research_agent.agent.state import Turn
+from research_agent.encoders import clock
 from research_agent.settings import Settings
 
 # Applies only where the model's price is known.
@@ -21,11 +21,11 @@ Price = Callable[[int, int], float | None]
 class Budget:
     def __init__(self, settings: Settings, spent_seconds: float = 0) -> None:
         self.settings = settings
-        self._began = time.monotonic() - spent_seconds
+        self._began = clock.now() - spent_seconds
 
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._began
+        return clock.now() - self._began
 
     def seconds_left(self, turn: Turn) -> float:
         limit = self.settings.max_seconds

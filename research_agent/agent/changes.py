@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -20,7 +19,9 @@ from research_agent.language.text import language_of, nfc
 from research_agent.library.store import Store, StoredFile
 from research_agent.library.sync import Progress, Sync
 from research_agent.library.walk import FolderEntry, walk
+from research_agent.locks import scratch_folder
 from research_agent.report.model import CorpusName, Difference, Method, Report, Usage
+from research_agent.sandbox import resolved
 from research_agent.settings import Settings
 from research_agent.templating import labels
 from research_agent.types import Citation, Unread
@@ -79,7 +80,7 @@ def report_of_changes(
 
 
 def _existing(given: str | os.PathLike[str]) -> Path:
-    path = Path(given).expanduser().resolve()
+    path = resolved(given)
     if not os.fspath(given).strip() or not (path.is_file() or path.is_dir()):
         raise UsageError(f"{os.fspath(given)!r} is no file or folder. Give the old one's path, then the new one's.")
     return path
@@ -94,7 +95,7 @@ def _read(path: Path, name: str, settings: Settings, home: Path, progress: Progr
     def placed(source: str) -> tuple[str, str]:
         return (source, f"{name}/{source}") if path.is_dir() else ("", name)
 
-    with tempfile.TemporaryDirectory(dir=home) as scratch, closing(Store(Path(scratch), "")) as store:
+    with scratch_folder(home) as scratch, closing(Store(scratch, "")) as store:
         Sync(store, folder, settings, retry_unread=True).run(entries, progress, lambda: False)
         side = _Side({}, {}, {})
         for file in store.files():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,8 +14,11 @@ from pydantic import TypeAdapter
 
 from research_agent.agent.events import Event, Observed, Saved, Started
 from research_agent.agent.state import State
-from research_agent.database import Database
+from research_agent.database import DamagedError, Database
 from research_agent.errors import ResearchError
+from research_agent.library.corpora import Corpus
+from research_agent.locks import discard, is_held
+from research_agent.report.model import Report
 
 MIGRATIONS = [
     """
@@ -27,6 +30,10 @@ MIGRATIONS = [
     CREATE INDEX events_run ON events (run)
     """
 ]
+
+
+class DamagedRunError(DamagedError):
+    """The journal's other runs can still be used."""
 
 
 @dataclass(frozen=True)
@@ -83,19 +90,32 @@ class Journal(Database):
         return found[0]
 
     def _runs(self, condition: str, value: str | None) -> list[Run]:
-        query = f"""SELECT id, session, folder, attended, saved, json_extract(event, '$.question'),
-            coalesce(json_extract(event, '$.follows'), (
+        # A damaged run is still listed.
+        query = f"""SELECT id, session, folder, attended, saved,
+            coalesce(iif(json_valid(event), json_extract(event, '$.question'), NULL), ''),
+            coalesce(iif(json_valid(event), json_extract(event, '$.follows'), NULL), (
                 SELECT id FROM runs before WHERE session = r.session AND number < r.number ORDER BY number DESC))
             FROM runs r JOIN events e ON e.number = (SELECT min(number) FROM events WHERE run = r.id)
             WHERE {condition} ORDER BY r.number DESC"""
         with self.read() as db:
+            db.text_factory = lambda stored: stored.decode(errors="replace")
             rows = db.execute(query, [value]).fetchall()
         return [Run(row[0], row[1], row[2], bool(row[3]), bool(row[4]), row[5], row[6]) for row in rows]
 
-    def events(self, run: str) -> list[tuple[Event, float]]:
+    def replay(self, run: str, state: State) -> Iterator[Event]:
+        """Applies each of the run's events, then yields it."""
         with self.read() as db:
-            rows = db.execute("SELECT event, seconds FROM events WHERE run = ? ORDER BY number", [run])
-            return [(_upgraded(_event_json().validate_json(event)), seconds) for event, seconds in rows]
+            query = "SELECT CAST(event AS BLOB), seconds FROM events WHERE run = ? ORDER BY number"
+            rows = db.execute(query, [run]).fetchall()
+        for stored, seconds in rows:
+            try:
+                event = _upgraded(_event_json().validate_json(stored))
+                state.apply(event, seconds)
+            except (ValueError, LookupError) as error:
+                raise DamagedRunError(
+                    f"The record of the run {run} is damaged. Run `research prune`, and ask again."
+                ) from error
+            yield event
 
     def state(self, session: str, *, through: str | None = None) -> State:
         """The session as it stood at the end of one run, or of its last. Other branches of it are left out."""
@@ -105,14 +125,37 @@ class Journal(Database):
             thread += [run] if run.id == thread[-1].follows else []
         state = State()
         for run in reversed(thread):
-            for event, seconds in self.events(run.id):
-                state.apply(event, seconds)
+            list(self.replay(run.id, state))
         return state
+
+    def erase(self, runs: Iterable[str]) -> None:
+        with self.write() as db:
+            for run in runs:
+                db.execute("DELETE FROM events WHERE run = ?", [run])
+                db.execute("DELETE FROM runs WHERE id = ?", [run])
+
+    def restate(self, report: Report) -> None:
+        """A run's saved report is now this one, in another place."""
+        with self.write() as db:
+            db.execute(
+                "UPDATE events SET event = ? WHERE number = (SELECT max(number) FROM events WHERE run = ?)",
+                [_event_json().dump_json(Saved(report.to_json())).decode(), report.run],
+            )
+
+    def move(self, session: str, corpus: Corpus) -> None:
+        """Its folder is now that of this corpus."""
+        with self.holding(session), self.write() as db:
+            db.execute("UPDATE runs SET folder = ? WHERE session = ?", [str(corpus.folder), session])
+            db.execute(
+                """UPDATE events SET event = json_set(event, '$.folder', ?, '$.corpus', ?) WHERE number IN (
+                SELECT min(e.number) FROM events e JOIN runs ON id = run WHERE session = ? GROUP BY run)""",
+                [str(corpus.folder), corpus.name, session],
+            )
 
     @contextmanager
     def holding(self, session: str) -> Iterator[None]:
         """One question at a time in a session, which also keeps a live run from being resumed."""
-        lock = self._lock(session)
+        lock = FileLock(self._lock_file(session))
         try:
             lock.acquire(timeout=1)
         except Timeout:
@@ -120,14 +163,10 @@ class Journal(Database):
         try:
             yield
         finally:
-            lock.release()
+            discard(lock)
 
     def is_live(self, session: str) -> bool:
-        try:
-            with self._lock(session).acquire(timeout=0):
-                return False
-        except Timeout:
-            return True
+        return is_held(self._lock_file(session))
 
-    def _lock(self, session: str) -> FileLock:
-        return FileLock(self._locks / f"{hashlib.sha256(session.encode()).hexdigest()[:24]}.lock")
+    def _lock_file(self, session: str) -> Path:
+        return self._locks / f"{hashlib.sha256(session.encode()).hexdigest()[:24]}.lock"

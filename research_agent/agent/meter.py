@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from research_agent.agent.budget import Budget
 from research_agent.agent.events import Observed
 from research_agent.agent.state import Turn
+from research_agent.encoders import clock
 from research_agent.errors import OverBudgetError, ToolError
 from research_agent.llm import Message, Model, ProviderError, Reply, estimate_prompt
 from research_agent.llm.faults import TRIES_AT_A_RATE_LIMIT, too_slow
@@ -30,7 +30,7 @@ class Meter:
 
     def ask(self, call: str, prompt: str, schema: dict[str, Any] | None = None) -> str:
         for_the_call, for_the_run = self._budget.settings.tool_seconds, self._budget.seconds_left(self._turn)
-        deadline = time.monotonic() + _SHARE_OF_TIME * min(for_the_call, for_the_run)
+        deadline = clock.now() + _SHARE_OF_TIME * min(for_the_call, for_the_run)
         allowed, failures = _REPLY_TOKENS, 0
         while True:
             try:
@@ -40,7 +40,7 @@ class Meter:
                     raise ToolError(str(too_slow(self._model.destination, "RESEARCH_TOOL_SECONDS"))[:-1]) from None
                 wait, failures = error.wait(failures), failures + 1
                 may_wait = error.is_rate_limit and failures < TRIES_AT_A_RATE_LIMIT
-                if not may_wait or time.monotonic() + wait > deadline or self._cancel.wait(wait):
+                if not may_wait or clock.now() + wait > deadline or self._cancel.wait(wait):
                     raise ToolError(str(error).rstrip(".")) from None
             else:
                 if reply.message.text or not reply.cut_off or allowed == _REPLY_TOKENS_TO_THINK:
@@ -61,7 +61,7 @@ class Meter:
             self._sent, self._allowed = self._sent + tokens, wanted
         # The provider may well bill a request that we give up on.
         self._spent[call].append(estimate := (tokens, 0, self._model.price(tokens, 0)))
-        seconds = max(deadline - time.monotonic(), 0.01)
+        seconds = max(deadline - clock.now(), 0.01)
         try:
             reply = self._model.complete(messages, [], seconds=seconds, max_output_tokens=allowed, schema=schema)
         except ProviderError as error:

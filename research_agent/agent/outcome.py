@@ -8,7 +8,7 @@ from research_agent.library.library import Library
 from research_agent.report.model import CorpusName, Findings, Method, Report
 
 
-def report_of(state: State, library: Library) -> Report:
+def report_of(state: State, library: Library, missing_models: dict[str, str] | None = None) -> Report:
     turn, started = state.turn, state.turn.started
     findings, files = turn.findings or Findings(), library.files(started.sources)
     embedded, passages = library.vector_progress()
@@ -47,7 +47,16 @@ def report_of(state: State, library: Library) -> Report:
         exhibits=[result.exhibit for result in (*before.results, *turn.results) if result.exhibit],
         unread=library.unread(started.sources),
         usage=turn.usage.rounded(),
-        method=Method(turn.notes.plan, written_by, started.sources, len(files), passages, embedded, turn.takeover),
+        method=Method(
+            turn.notes.plan,
+            written_by,
+            started.sources,
+            len(files),
+            passages,
+            embedded,
+            turn.takeover,
+            missing_models or {},
+        ),
         paths={file.source: file.path for file in files if file.path != file.source and file.source in cited},
     )
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
+from research_agent import encoders
 from research_agent.agent import driving, tasks
 from research_agent.agent.assignment import Assignment
 from research_agent.agent.budget import Budget
@@ -20,7 +22,6 @@ from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State
 from research_agent.agent.toolbox import Confirm, Toolbox, offered
 from research_agent.agent.updates import OnUpdate, Update, describe
-from research_agent.answers.local_reader import LocalReader
 from research_agent.errors import ResearchError
 from research_agent.library.library import Library
 from research_agent.llm import Model
@@ -41,6 +42,7 @@ class Runner:
     on_update: OnUpdate = lambda _: None
     confirm: Confirm | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
+    _began: float = field(default_factory=time.monotonic, init=False)
 
     def run(self, assignment: Assignment) -> Report:
         """Goes on from where the journal ends if `assignment.run` is already in it."""
@@ -78,7 +80,6 @@ class Runner:
             while not state.turn.report:
                 if state.turn.before_takeover:
                     self.settings = driving.for_code(self.settings, state.turn.takeover)
-                    self._load_reader(assignment.question)
                 context = Context(self.library, self.settings, sandbox, assignment.question, assignment.sources)
                 context = replace(context, cancel=self.cancel, progress=self._progress)
                 for event in self._loop(state, context, tools, model, renderer).run(state):
@@ -106,22 +107,14 @@ class Runner:
         (self.library.ingest if assignment.task else self.library.refresh)(self._progress)
         if assignment.sources:
             self.library.require(assignment.sources)
-        # A first download must not run down the question's clock.
-        if assignment.task:
-            return  # it has time, and may need no model at all
-        self.library.searcher.load_models(assignment.question)
-        self._load_reader(assignment.question)
-
-    def _load_reader(self, question: str) -> None:
-        if self.settings.reader_in_use != "llm":
-            LocalReader(self.library, self.settings).models_for(question)
 
     def _loop(
         self, state: State, context: Context, tools: dict[str, Tool], model: Model | None, renderer: Renderer
     ) -> Loop:
         def save_report(state: State) -> Saved:
             name = state.turn.report_name or context.question
-            return Saved(renderer.save(report_of(state, self.library), context.sandbox, name).to_json())
+            report = report_of(state, self.library, encoders.missing(self.settings, since=self._began))
+            return Saved(renderer.save(report, context.sandbox, name).to_json())
 
         def takeover(state: State) -> Takeover | None:
             return driving.takeover(state, model) if model and driving.is_open_to_takeover(self.settings) else None

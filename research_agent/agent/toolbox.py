@@ -5,10 +5,9 @@ from __future__ import annotations
 import json
 import math
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,6 +19,7 @@ from research_agent.agent.meter import Meter
 from research_agent.agent.observation import show
 from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State, Turn
+from research_agent.encoders import clock
 from research_agent.errors import ToolError, UsageError
 from research_agent.language.text import shorten
 from research_agent.llm import Call, Model, estimate_tokens
@@ -100,7 +100,7 @@ class Toolbox:
         # Reading what was found is part of writing the report, which the deadline does not cut short.
         seconds_left = math.inf if turn.stop else max(self._budget.seconds_left(turn), _LEAST_SECONDS)
         # Our own tools share the processor, so each may have to wait for all the others.
-        ours, began = [each for each in attempts if each.tool and each.tool.is_built_in], time.monotonic()
+        ours, began = [each for each in attempts if each.tool and each.tool.is_built_in], clock.now()
         for attempt in attempts:
             seconds = min(self._context.settings.tool_seconds * (len(ours) if attempt in ours else 1), seconds_left)
             observed = self._collect(state, attempt, began, seconds, shares.room)
@@ -144,10 +144,11 @@ class Toolbox:
     def _collect(self, state: State, attempt: _Attempt, began: float, seconds: float, room: Room) -> Observed:
         if not (attempt.running and attempt.tool):
             return attempt.observed
+        # The clock may stand still meanwhile.
+        while not attempt.running.done() and (left := began + seconds - clock.now()) > 0:
+            wait([attempt.running], max(left, 0.01))
         try:
-            result = attempt.running.result(
-                None if attempt.tool.is_long else max(0, began + seconds - time.monotonic())
-            )
+            result = attempt.running.result(None if attempt.tool.is_long else 0)
         except ToolError as error:
             return _failed(attempt.observed, str(error))
         except TimeoutError:

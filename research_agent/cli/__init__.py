@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from research_agent.cli import corpus, doctor, history, jobs, questions, surfaces
+from research_agent.cli import corpus, doctor, history, jobs, pruning, questions, surfaces
 from research_agent.cli.output import note, show_log_lines
 from research_agent.errors import ResearchError, UsageError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (questions, corpus, history, jobs, surfaces, doctor):
+for module in (questions, corpus, pruning, history, jobs, surfaces, doctor):
     app.add_typer(module.commands)
 
 
@@ -46,6 +46,11 @@ def main() -> None:
     except ResearchError as error:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except UnicodeEncodeError as error:
+        if error.reason != "surrogates not allowed":
+            raise
+        note("Error: A name or argument is not valid Unicode. Rename it, or type it again in UTF-8.")
+        sys.exit(2)
     except OSError as error:
         place = f" for {os.fsdecode(error.filename)}" if error.filename else ""
         note(f"Error: {error.strerror or error}{place}. Check the disk's free space and permissions, and retry.")

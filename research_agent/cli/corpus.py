@@ -74,9 +74,16 @@ def status(
     for corpus in corpora:
         say()
         say(f"{corpus['name']}{' (last used)' if corpus is corpora[0] else ''}: {corpus['folder']}")
-        say(f"{corpus['documents']:,} documents, {corpus['passages']:,} passages, {corpus['embedded']:,} embedded", 2)
+        if "error" in corpus:
+            say(corpus["error"], 2)
+            continue
+        rows = min(corpus["keyword_only"], corpus["embedded"])
+        counts = f"{corpus['documents']:,} documents, {corpus['passages']:,} passages"
+        counts += f", {corpus['embedded'] - rows:,} embedded"
+        say(f"{counts}, {rows:,} of table rows that need no vector" if rows else counts, 2)
         if corpus["embedding_model"]:
             say(f"Embedder: {corpus['embedding_model']}", 2)
+            say(f"Vector search: {corpus['vector_search'].replace('chroma', 'Chroma')}", 2)
         _say_profiles(corpus["profiles"], None if profiles else _PROFILES_SHOWN)
         _say_unread(corpus["unread"], 2)
     return None if corpora else say("No corpus yet. Run `research ingest FOLDER`.")
@@ -85,9 +92,18 @@ def status(
 @commands.command()
 def remove(corpus: Annotated[str, typer.Argument(metavar="CORPUS")]) -> None:
     """Drop a corpus's index. Its documents are not touched."""
-    with workspace() as ws:
+    from research_agent.database import DiskFullError
+    from research_agent.library.corpora import free_space_of
+    from research_agent.settings import default_home
+
+    try:
+        ws = workspace()
+    except DiskFullError:
+        free_space_of(default_home().expanduser(), corpus)
+        ws = workspace()
+    with ws:
         ws.remove(corpus)
-    say(f"Removed the index of {corpus}. Its documents were not touched.")
+    say(f"Removed the index of {corpus}. Its documents were not touched; `research prune` erases what runs quoted.")
 
 
 def _say_profiles(profiles: list[dict[str, Any]], limit: int | None) -> None:

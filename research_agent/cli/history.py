@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from research_agent.cli.output import AsJson, say, say_json, workspace
+from research_agent.cli.output import AsJson, MovedTo, say, say_json, workspace
+from research_agent.errors import ResearchError
 from research_agent.language.text import shorten
 
 commands = typer.Typer()
@@ -31,6 +32,8 @@ def runs(
     """List past runs, or show one's steps, tokens and cost."""
     with workspace() as ws:
         found = ws.runs(run, limit=limit)
+    if run and "error" in found[0]:
+        raise ResearchError(found[0]["error"])
     if as_json:
         return say_json(found[0] if run else found)
     for each in found:
@@ -44,10 +47,12 @@ def runs(
 
 
 @commands.command()
-def check(report: Annotated[str, typer.Argument(metavar="REPORT.json")], as_json: AsJson = False) -> None:
+def check(
+    report: Annotated[str, typer.Argument(metavar="REPORT.json")], docs: MovedTo = None, as_json: AsJson = False
+) -> None:
     """Say which of a saved report's citations no longer hold."""
     with workspace() as ws:
-        citations = ws.check(report)
+        citations = ws.check(report, docs=docs)
     if as_json:
         return say_json(citations)
     for each in citations:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 CorpusName = Annotated[str | None, typer.Option("--corpus", metavar="NAME", help="Default: the last used.")]
+MovedTo = Annotated[str | None, typer.Option("--docs", metavar="FOLDER", help="Where its folder is now, if it moved.")]
 Sources = Annotated[
     list[str] | None, typer.Option("--source", metavar="GLOB", help="Use only these files or folders. Repeatable.")
 ]

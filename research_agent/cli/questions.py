@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from research_agent.cli.output import AsJson, CorpusName, Sources, live_updates, note, say, say_json, workspace
+from research_agent.cli.output import AsJson, CorpusName, MovedTo, Sources, live_updates, note, say, say_json, workspace
 from research_agent.errors import ResearchError, UsageError
 
 if TYPE_CHECKING:
@@ -136,10 +136,12 @@ def diff(
 
 
 @commands.command()
-def resume(run: Annotated[str | None, typer.Argument(metavar="[RUN]")] = None, as_json: AsJson = False) -> None:
+def resume(
+    run: Annotated[str | None, typer.Argument(metavar="[RUN]")] = None, docs: MovedTo = None, as_json: AsJson = False
+) -> None:
     """Finish an interrupted run, by default the last."""
     with workspace() as ws:
-        _research(lambda **hooks: ws.resume(run, **hooks), as_json)
+        _research(lambda **hooks: ws.resume(run, docs=docs, **hooks), as_json)
 
 
 def _chat(ws: "Workspace", first: str | None, options: dict[str, Any], as_json: bool) -> None:

@@ -96,7 +96,8 @@ class Filling:
     def _row(self, files: Files, subject: str, unread: Sequence[str]) -> GridRow:
         def cell(column: Column) -> GridCell:
             stored = self._stored.get(self._reader.key(files, column))
-            found = _cell(stored, files, column.value_type) if stored else GridCell("not_reached")
+            with self._library.store.decoding():
+                found = _cell(stored, files, column.value_type) if stored else GridCell("not_reached")
             # The answer may stand on a page that could not be read.
             is_hidden = found.state == "not_found" and any(file.source in unread for file in files)
             return GridCell("unreadable") if is_hidden else found

@@ -43,6 +43,11 @@ class Marks(Database):
         with self.read() as db:
             return [Mark(*row) for row in db.execute(query, [folder])]
 
+    def by_folder(self) -> dict[str, list[Mark]]:
+        with self.read() as db:
+            folders = db.execute("SELECT DISTINCT folder FROM marks").fetchall()
+        return {folder: self.of(folder) for (folder,) in folders}
+
     def add(self, folder: str, mark: Mark) -> None:
         with self.write() as db:
             db.execute(

@@ -86,7 +86,11 @@ class CellReader:
         if len(files) > 1:
             reading, chosen = self._as_amended(reading, chosen, sources, passages)
         citations = passages.cite([quote for each in chosen for quote in each.claim().citations])
-        return Found("answered" if citations else "not_found", citations, chosen[0].text, reading.value, reading.yes_no)
+        return (
+            Found("answered", citations, chosen[0].text, reading.value, reading.yes_no)
+            if citations
+            else Found("not_found")
+        )
 
     def _whole(self, statement: Statement, passages: _Passages) -> Statement:
         is_last = statement.span[1] >= len(statement.evidence.body)

@@ -6,10 +6,12 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from research_agent.agent.assignment import Assignment
 from research_agent.agent.budget import DEFAULT_MAX_COST
+from research_agent.encoders import hub
 from research_agent.errors import ResearchError
 from research_agent.jobs.attempt import Attempt
 from research_agent.jobs.costs import CapReachedError, CostCap
@@ -80,6 +82,8 @@ class Asker:
                 raise CapReachedError(limit)
         else:
             report = self._run(job, library, attempt, question, job.settings)
+        if report.status == "no_evidence" and report.method.missing_models:  # or its findings would count as gone
+            report = replace(report, error=str(hub.failure(*next(iter(report.method.missing_models.items())))))
         if report.error or report.stop_reason == "stopped":
             self._discard(job, attempt, question)
             self.check_stop()
@@ -90,7 +94,7 @@ class Asker:
 
     def _run(self, job: Job, library: Library, attempt: Attempt, question: str, settings: Settings) -> Report:
         # Only a finished job writes to its own folder, so that one that fails or is taken over leaves nothing there.
-        run, out = attempt.run_id(job, question), self._ledger.storage.folder / "answers" / attempt.id
+        run, out = attempt.run_id(job, question), self._ledger.storage.answers(attempt.id)
         assignment = Assignment(question, job.sources, out, job.template, run=run, attended=False, task=job.task)
         report = self._ws.carry_out(assignment, library, settings, cancel=self._stop)
         if settings.uses_llm:

@@ -22,11 +22,12 @@ class Baseline:
     definition: dict[str, Any]
     snapshot: Snapshot
     evidence: dict[str, Json]  # by question
+    folder: str = ""  # for `research prune`
 
     @classmethod
     def from_json(cls, stored: Json) -> Self:
-        snapshot = Snapshot.from_json(stored["snapshot"])
-        return cls(stored["created"], stored["report"], stored["definition"], snapshot, stored["evidence"])
+        snapshot, folder = Snapshot.from_json(stored["snapshot"]), stored.get("folder", "")
+        return cls(stored["created"], stored["report"], stored["definition"], snapshot, stored["evidence"], folder)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import shutil
 import threading
 import time
 import traceback
@@ -115,8 +116,10 @@ class Executor:
         if changes.matter or job.always or not last.is_file():
             return self._report(job, library, snapshot, (baseline, changes))
         # The baseline stays, so that the next report tells of any renames. Only its text follows upgraded readers.
-        if (reread := baseline.snapshot.as_read_in(snapshot)) != baseline.snapshot:
-            self._ledger.update(job.key, baseline=asdict(replace(baseline, snapshot=reread)))
+        reread = replace(baseline, snapshot=baseline.snapshot.as_read_in(snapshot), folder=str(job.docs))
+        if reread != baseline:
+            self._ledger.update(job.key, baseline=asdict(reread))
+        self._drop_answers(self._ledger.entry(job.key).attempt)
         pages.restore_latest(last)
         tally = pages.tally(changes.to_json())
         summary = pages.summary(tally, pages.wording([job]))
@@ -139,8 +142,11 @@ class Executor:
     def _report(
         self, job: Job, library: Library, snapshot: Snapshot, earlier: tuple[Baseline, Changes] | None
     ) -> Result:
-        attempt = Attempt.resumed_or_new(self._ledger.entry(job.key).attempt, job, snapshot)
+        unfinished = self._ledger.entry(job.key).attempt
+        attempt = Attempt.resumed_or_new(unfinished, job, snapshot)
         self._ledger.update(job.key, attempt=attempt.to_json())
+        if unfinished and unfinished["id"] != attempt.id:
+            self._drop_answers(unfinished)
         reports = self._asker.answers(job, library, attempt)
         evidence = {report.question: evidence_of(report) for report in reports}
         result = Result(job.name, "new", cost_usd=self._ledger.cost_of(attempt.id), unread=_unread(snapshot))
@@ -159,12 +165,19 @@ class Executor:
         created = local_time(time.time(), job.timezone).isoformat(timespec="seconds")
         attempt.report = attempt.report or pages.free_name(job, created[:10])
         self._ledger.update(job.key, attempt=attempt.to_json())
-        path = pages.write_report(job, attempt.report, created, reports, shown)
-        result.report = str(path)
-        baseline = Baseline(created, path.name, job.definition, snapshot, evidence)
+        placed = pages.write_report(job, attempt.report, created, reports, shown)
+        result.report = placed[0].report
+        baseline = Baseline(created, placed[0].path.name, job.definition, snapshot, evidence, str(job.docs))
         self._record(job, result, tally, attempt=None, baseline=asdict(baseline))
         self._ledger.drop_texts(job.key, but=snapshot.digests)
+        for report in placed:
+            self._ws.restate(report)
+        self._drop_answers(attempt.to_json())
         return result
+
+    def _drop_answers(self, attempt: Json | None) -> None:
+        if attempt:
+            shutil.rmtree(self._ledger.storage.answers(attempt["id"]), ignore_errors=True)
 
     def _failed(self, job: Job, error: Exception, may_retry: bool) -> Result:
         entry = self._ledger.entry(job.key)

@@ -27,7 +27,7 @@ from research_agent.jobs.clock import next_tick
 from research_agent.language.text import nfc, one_line
 from research_agent.library.readers.decoding import decode
 from research_agent.report.render import Renderer
-from research_agent.sandbox import readable_name
+from research_agent.sandbox import readable_name, resolved
 from research_agent.settings import TOOL_LIMITS, Amount, Settings
 
 if TYPE_CHECKING:
@@ -126,14 +126,14 @@ class JobFile:
 
 def load(path: Path, ws: Workspace, *, docs: Path | None = None, out: Path | None = None) -> JobFile:
     """A folder that is missing is not a mistake in the file: it fails its own job, and may be back for the next run."""
-    path = path.expanduser().resolve()
+    path = resolved(path)
     with _at(path.name):
         values = _read(path, docs, ws.settings)
         given = _validated(_FileFields, values)
     with _at(f"{path.name}, defaults"):
         _check_defaults(given.defaults, ws.settings)
-    root = out.expanduser().resolve() if out else _beside(path, given.out)
-    defaults = ({"docs": str(docs.expanduser().resolve())} if docs else {}) | given.defaults
+    root = resolved(out) if out else _beside(path, given.out)
+    defaults = ({"docs": str(resolved(docs))} if docs else {}) | given.defaults
     jobs: dict[str, Job] = {}
     for number, entry in enumerate(given.jobs, 1):
         name = entry.get("name") if isinstance(entry, dict) else None
@@ -150,7 +150,7 @@ def load(path: Path, ws: Workspace, *, docs: Path | None = None, out: Path | Non
     paths = {"path": path, "docs": docs, "out": out}
     return JobFile(
         id=given.id or str(path),
-        origin={name: str(each.expanduser().resolve()) for name, each in paths.items() if each},
+        origin={name: str(resolved(each)) for name, each in paths.items() if each},
         jobs=jobs,
         out=root,
         concurrency=given.concurrency,
@@ -305,7 +305,7 @@ def _webhook(address: str) -> str:
 
 
 def _beside(job_file: Path, path: str) -> Path:
-    return (job_file.parent / os.path.expanduser(path)).resolve()  # noqa: PTH111 (Path's raises on an unknown ~user)
+    return resolved(job_file.parent / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on an unknown ~user)
 
 
 def _mistake(name: object, cause: str, step: str) -> UsageError:

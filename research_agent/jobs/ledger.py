@@ -118,8 +118,8 @@ _ENTRIES = sa.select(*(_jobs.c[field.name] for field in fields(Entry)))
 
 
 class Ledger:
-    def __init__(self, home: Path) -> None:
-        self.storage = Storage(home)
+    def __init__(self, home: Path, *, local: bool = False) -> None:
+        self.storage = Storage(home, local=local)
         self._prepare()
 
     def __enter__(self) -> Self:
@@ -164,8 +164,9 @@ class Ledger:
             db.execute(_texts.delete().where(~sa.exists().where(_uses.c.digest == _texts.c.digest)))
             return db.execute(_jobs.delete().where(_jobs.c.file == file)).rowcount
 
-    def entries(self, file: str | None = None) -> list[Entry]:
-        query = _ENTRIES.where(_jobs.c.position.is_not(None)).order_by(_jobs.c.file, _jobs.c.position)
+    def entries(self, file: str | None = None, *, with_former: bool = False) -> list[Entry]:
+        query = _ENTRIES.order_by(_jobs.c.file, _jobs.c.position)
+        query = query if with_former else query.where(_jobs.c.position.is_not(None))
         with self.storage.transaction() as db:
             return [Entry(*row) for row in db.execute(query if file is None else query.where(_jobs.c.file == file))]
 
@@ -234,11 +235,16 @@ class Ledger:
         with self.storage.transaction() as db:
             return _unpack(db.scalar(sa.select(_texts.c.clauses).where(_texts.c.digest == digest)))
 
+    def digests(self, key: Key) -> set[str]:
+        """Of the texts that are kept for a job."""
+        with self.storage.transaction() as db:
+            return set(db.scalars(sa.select(_uses.c.digest).where(_is(_uses, key))))
+
     def keep_texts(self, key: Key, digests: Collection[str], read: Callable[[str], Any]) -> None:
         """Stores each text that no job has stored yet."""
         with self.storage.holding("texts"):
             with self.storage.transaction() as db:
-                if new := set(digests) - set(db.scalars(sa.select(_uses.c.digest).where(_is(_uses, key)))):
+                if new := set(digests) - self.digests(key):
                     db.execute(_uses.insert(), [{"file": key[0], "name": key[1], "digest": d} for d in new])
                 missing = set(digests) - set(db.scalars(sa.select(_texts.c.digest)))
             for digest in missing:
@@ -248,7 +254,7 @@ class Ledger:
 
     def drop_texts(self, key: Key, *, but: Collection[str]) -> None:
         with self.storage.holding("texts"), self.storage.transaction() as db:
-            for digest in set(db.scalars(sa.select(_uses.c.digest).where(_is(_uses, key)))) - set(but):
+            for digest in self.digests(key) - set(but):
                 db.execute(_uses.delete().where(_is(_uses, key), _uses.c.digest == digest))
                 unused = ~sa.exists().where(_uses.c.digest == digest)
                 db.execute(_texts.delete().where(_texts.c.digest == digest, unused))
@@ -298,4 +304,7 @@ def _pack(value: Any) -> bytes:
 
 
 def _unpack(packed: bytes | None) -> Any:
-    return packed and json.loads(zlib.decompress(packed))
+    try:
+        return packed and json.loads(zlib.decompress(packed))
+    except zlib.error as error:
+        raise ResearchError("What a job compares with is damaged. Run `research jobs --forget FILE`.") from error

@@ -61,14 +61,18 @@ def free_name(job: Job, date: str) -> str:
     return next(name for name in names if name not in taken)
 
 
-def write_report(job: Job, name: str, created: str, reports: Sequence[Report], changes: Json | None) -> Path:
-    """`name` is one that this run has reserved, so what it replaces is at most its own unfinished work."""
+def write_report(job: Job, name: str, created: str, reports: Sequence[Report], changes: Json | None) -> list[Report]:
+    """`name` is one that this run has reserved, so what it replaces is at most its own unfinished work.
+
+    Gives the reports as they now lie.
+    """
     sandbox, renderer, t = Sandbox(job.out), Renderer(job.settings, job.template), wording([job])
-    path, answers = sandbox.folder / f"{name}.md", []
+    path, answers, placed = sandbox.folder / f"{name}.md", [], []
     for number, report in enumerate(reports, 1):
         stem = name if len(reports) == 1 else f"{name}-q{number}"
         exhibits = [_moved_in(exhibit, report.path.parent, sandbox, stem) for exhibit in report.exhibits]
         report = replace(report, report=str(path), exhibits=exhibits)
+        placed.append(report)
         own = changes and changes | {"questions": [q for q in changes["questions"] if q["question"] == report.question]}
         sandbox.replace(f"{stem}.json", report.to_json(job=job.name, changes=own).encode())
         for workbook in workbook_of(report):
@@ -86,7 +90,7 @@ def write_report(job: Job, name: str, created: str, reports: Sequence[Report], c
     )
     sandbox.replace(path.name, page)
     sandbox.replace(LATEST, page)
-    return path
+    return placed
 
 
 def restore_latest(report: Path) -> None:

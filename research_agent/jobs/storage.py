@@ -18,6 +18,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line, shorten
+from research_agent.locks import discard
 
 VARIABLE = "RESEARCH_JOBS_DB"
 
@@ -35,10 +36,11 @@ class Lock(Protocol):
 
 
 class Storage:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, local: bool = False) -> None:
         self.folder = home / "jobs"
         self.folder.mkdir(exist_ok=True)
-        self._server = _server_url()
+        self._server = None if local else _server_url()
+        self.is_shared = self._server is not None
         if self._server:
             options = {"connect_timeout": 10}
             self._engine = sa.create_engine(self._server, connect_args=options, pool_pre_ping=True, max_overflow=-1)
@@ -59,8 +61,18 @@ class Storage:
         url = self._server or sa.URL.create("sqlite", database=str(self.folder / "queue.db"))
         return url.render_as_string(hide_password=False)
 
+    def answers(self, attempt: str) -> Path:
+        """Where an attempt's answers wait until its report is written."""
+        return self.folder / "answers" / attempt
+
     def close(self) -> None:
         self._engine.dispose()
+
+    def compact(self) -> None:
+        """Leaves no deleted byte in the file. A server's files are its own affair."""
+        if not self._server:
+            with self.explained(), self._engine.connect() as connection:
+                connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM")
 
     def check(self) -> None:
         with self.transaction() as connection:
@@ -141,7 +153,8 @@ class _LocalLock:
         return self._file.is_locked
 
     def release(self) -> None:
-        self._file.release()
+        if self._file.is_locked:
+            discard(self._file)
 
 
 class _ServerLock:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import itertools
+import shutil
+import sqlite3
 import time
 import uuid
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +26,15 @@ class Corpus:
     name: str
     folder: Path
     directory: Path  # of its index
+
+
+def free_space_of(home: Path, name: str) -> None:
+    """Deletes an index on a disk too full to open the list as usual. Held exclusively, it needs no second file."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(home / "corpora.db")) as db:
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        for known, directory in db.execute("SELECT name, directory FROM corpora").fetchall():
+            if known.casefold() == nfc(name).casefold():
+                shutil.rmtree(home / "corpora" / directory, ignore_errors=True)
 
 
 class Corpora(Database):

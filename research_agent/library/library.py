@@ -5,16 +5,16 @@ from __future__ import annotations
 import difflib
 import logging
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from research_agent.errors import ResearchError
+from research_agent.errors import MissingModelError, ResearchError
 from research_agent.language.text import nfc
-from research_agent.library import vectors
+from research_agent.library import table_cache, vectors
 from research_agent.library.chroma import Chroma
 from research_agent.library.chunking import whole_text
 from research_agent.library.corpora import Corpus
@@ -23,12 +23,14 @@ from research_agent.library.keywords import matching
 from research_agent.library.profiles import Profiles
 from research_agent.library.profiles.corrections import corrections_text
 from research_agent.library.profiles.stored import StoredProfiles
+from research_agent.library.readers.faults import LOG_NAME
 from research_agent.library.search import Searcher
 from research_agent.library.store import Store, StoredFile, meta
 from research_agent.library.sync import Ingested, Progress, Sync
+from research_agent.library.unsound_vectors import drop_unsound_vectors
 from research_agent.library.walk import walk
 from research_agent.settings import Settings
-from research_agent.types import Unread
+from research_agent.types import FileVersion, Unread
 
 _QUICK_CHROMA_UPDATE = 2_000
 
@@ -69,6 +71,7 @@ class Library:
     def ingest(self, progress: Progress | None = None) -> Ingested:
         """Reads what changed, then finishes the vectors and Chroma."""
         progress = progress or _silent
+        drop_unsound_vectors(self.store, self._chroma, self.settings)
         result = self._sync(progress, thorough=True)
         with self._lock("embed"):
             for done, total in vectors.fill(self.store, self.settings, upgrade=True):
@@ -80,9 +83,28 @@ class Library:
         """Reads what changed, so that all of it is searchable by keyword, and embeds for a moment."""
         result = self._sync(progress or _silent, thorough=False)
         if embed and self.settings.embed_seconds:
-            self._embed_for(self.settings.embed_seconds)
+            drop_unsound_vectors(self.store, self._chroma, self.settings)
+            with suppress(MissingModelError):  # keywords still find passages, and a report says so
+                self._embed_for(self.settings.embed_seconds)
             self._catch_up_chroma()
         return result
+
+    def erase(self, gone: Set[FileVersion], *, forget_names: bool) -> None:
+        """Drops these files, and leaves no byte of any that was dropped or replaced before."""
+        folder = self.corpus.folder
+        with self._lock("embed"), self._lock("sync"):
+            self.store.apply([], {each.source for each in gone}, "")
+            try:
+                self._profiles.update(corrections_text(folder, self.settings) if folder.is_dir() else None)
+            except ResearchError:  # they may name a deleted file; the next sync says so
+                self._profiles.update("")
+            self.store.scrub(gone if forget_names else ())
+            table_cache.drop_unused(self.store)
+            (self.corpus.directory / LOG_NAME).unlink(missing_ok=True)
+            # Chroma pads its files with its process's freed memory, which may hold any corpus's text. This process
+            # has just read what is being erased, so the rebuild is left to the next ingest.
+            self._chroma.erase()
+        self.store.compact()
 
     def files(self, patterns: Sequence[str] | None = None) -> list[StoredFile]:
         files = self.store.files()
@@ -131,14 +153,16 @@ class Library:
     def status(self) -> dict[str, Any]:
         embedded, total = self.vector_progress()
         with self.store.read() as db:
-            embedder = meta(db, "embedder") or None
+            embedder, keyword_only = meta(db, "embedder") or None, vectors.keyword_only_count(db)
         return {
             "name": self.corpus.name,
             "folder": str(self.corpus.folder),
             "documents": len(self.store.files()),
             "passages": total,
             "embedded": embedded,
+            "keyword_only": keyword_only,
             "embedding_model": embedder,
+            "vector_search": self._chroma.serving(self.settings.chroma_from),
             "unread": [vars(unread) for unread in self.store.unread()],
             "profiles": [{"source": source, **each.to_dict()} for source, each in self.profiles.by_source.items()],
         }
@@ -155,7 +179,7 @@ class Library:
     def _catch_up_chroma(self) -> None:
         """Only where search uses it, and only a small job: a question scans rather than wait for a rebuild."""
         with self.store.read() as db:
-            in_use = self.settings.chroma_url or len(self.searcher.index(db).ids) >= self.settings.chroma_from
+            in_use = self._chroma.is_wanted(db, self.settings.chroma_from)
         if in_use:
             with suppress(Timeout, ResearchError), FileLock(self.corpus.directory / "embed.lock", timeout=0):
                 self._chroma.update(_silent, at_most=_QUICK_CHROMA_UPDATE)

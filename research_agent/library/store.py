@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from research_agent.database import Database
+from research_agent.database import Database, stored_values
 from research_agent.language.text import shorten
 from research_agent.library.document import Document
 from research_agent.library.parsing import Parsed, unpack
 from research_agent.library.walk import FolderEntry
-from research_agent.types import Passage, Unread
+from research_agent.types import FileVersion, Passage, Unread
 
 MIGRATIONS = [
     """
@@ -39,7 +41,10 @@ MIGRATIONS = [
     INSERT INTO meta VALUES ('profiled', ''), ('corrections', '')
     """,
     "CREATE TABLE cells (key TEXT PRIMARY KEY, digest TEXT NOT NULL, reading TEXT NOT NULL) WITHOUT ROWID",
+    # Until `research prune` has looked for them in past runs.
+    "CREATE TABLE deleted (source TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (source, hash)) WITHOUT ROWID",
 ]
+_VERSIONS = "SELECT source, hash FROM files WHERE document NOT NULL"
 _OF_THE_FILE = ("source", "hash", "digest", "title", "score")
 _BLANK = vars(Passage(source="", text=""))
 
@@ -92,15 +97,23 @@ class Store(Database):
             rows = db.execute(
                 "SELECT source, reason, problems FROM files WHERE reason != '' OR problems != '[]' ORDER BY source"
             ).fetchall()
-        return [Unread(source, reason or "; ".join(json.loads(problems))) for source, reason, problems in rows]
+        with self.decoding():
+            return [Unread(source, reason or "; ".join(json.loads(problems))) for source, reason, problems in rows]
+
+    def versions(self) -> set[FileVersion]:
+        """The files that were read, with those deleted since."""
+        with self.read() as db:
+            return {FileVersion(*row) for row in db.execute(f"{_VERSIONS} UNION SELECT source, hash FROM deleted")}
 
     def packed(self, key: str) -> bytes | None:
         with self.read() as db:
             row = db.execute("SELECT packed FROM documents WHERE key = ?", [key]).fetchone()
-        return row[0] if row else None
+        with suppress(zlib.error):  # if it is damaged, the file is read afresh
+            return row[0] if row and zlib.decompress(row[0]) else None
+        return None
 
     def document(self, source: str) -> Document | None:
-        with self.read() as db:
+        with self.read() as db, stored_values():
             row = db.execute("SELECT packed FROM files JOIN documents ON key = document WHERE source = ?", [source])
             return next((unpack(packed) for (packed,) in row), None)
 
@@ -136,6 +149,7 @@ class Store(Database):
         with self.write() as db:
             changed = False
             for source in removed:
+                db.execute(f"INSERT OR IGNORE INTO deleted {_VERSIONS} AND source = ?", [source])
                 changed |= _delete(db, source)
             for change in changes:
                 found = change.found
@@ -163,6 +177,20 @@ class Store(Database):
                 "UPDATE meta SET value = (SELECT value FROM meta WHERE name = 'generation') WHERE name = 'tidied'"
             )
 
+    def scrub(self, forgotten: Iterable[FileVersion]) -> None:
+        """Drops what a sync may leave of a deleted file: its name, its words in the keyword index, and cells that
+        quote it as another file's amendment."""
+        with self.write() as db:
+            db.executemany("DELETE FROM deleted WHERE source = ? AND hash = ?", map(astuple, forgotten))
+            db.execute(
+                """DELETE FROM cells WHERE iif(json_valid(reading), EXISTS (
+                    SELECT 1 FROM json_each(reading, '$.citations')
+                    WHERE json_extract(value, '$.hash') NOT IN (SELECT hash FROM files)), 1)"""
+            )
+            db.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")
+            db.execute("UPDATE meta SET value = '' WHERE name = 'tidied'")
+        self.tidy()
+
 
 def meta(db: sqlite3.Connection, name: str) -> str:
     return str(db.execute("SELECT value FROM meta WHERE name = ?", [name]).fetchone()[0])
@@ -179,10 +207,11 @@ def load_passages(db: sqlite3.Connection, ids: Sequence[int]) -> list[Passage]:
         [json.dumps(list(ids))],
     )
     passages = []
-    for source, file_hash, digest, title, stored in rows:
-        fields = json.loads(stored)
-        fields["rows"] = tuple(fields.get("rows", ()))
-        passages.append(Passage(source=source, hash=file_hash, digest=digest, title=title, **fields))
+    with stored_values():
+        for source, file_hash, digest, title, stored in rows:
+            fields = json.loads(stored)
+            fields["rows"] = tuple(fields.get("rows", ()))
+            passages.append(Passage(source=source, hash=file_hash, digest=digest, title=title, **fields))
     return passages
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from research_agent.errors import UnreadableError
+from research_agent.library import table_cache
 from research_agent.library.file_content import document_bytes
 from research_agent.library.parsing import Parsers
 from research_agent.library.readers import reader_state
@@ -77,6 +78,7 @@ class Sync:
         if batch or gone:
             self.store.apply(batch, gone, self.readers)
         self.store.tidy()
+        table_cache.drop_unused(self.store)
         result.unchanged += sum(known.is_read for known in self.known.values()) - result.updated - result.removed
         result.unread = self.store.unread()
         return result
