@@ -244,7 +244,7 @@ class Chroma:
     def _drop_collections(self, db: sqlite3.Connection) -> None:
         for collection in self._ask(self._client.list_collections):
             if collection.name.startswith(f"research-{meta(db, 'id')}-"):
-                self._ask(self._client.delete_collection, collection.name)
+                self._ask(self._client.delete_collection, collection.name, seconds=_WRITE_SECONDS)
 
     def _name(self, db: sqlite3.Connection) -> str:
         """Named after the embedder too, so that two models' vectors can never meet."""

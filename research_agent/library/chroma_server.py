@@ -11,7 +11,7 @@ from concurrent.futures import Future, wait
 from typing import Any
 from urllib.parse import unquote
 
-ANSWER_SECONDS = 3
+ANSWER_SECONDS = 5
 _AWAY_SECONDS = 60
 
 

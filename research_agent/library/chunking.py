@@ -105,7 +105,8 @@ class _Chunker:
 
     def _prose(self, paragraphs: list[str], page: int | None) -> Iterator[Passage]:
         text = "\n".join(paragraphs)
-        pieces, start = [], 0
+        pieces: list[str] = []
+        start = 0
         for _, end in sentence_spans(text):
             piece, start = text[start:end], end
             pieces += _wrapped(piece) if len(piece) > PASSAGE_CHARS else [piece]

@@ -19,7 +19,6 @@ from research_agent.tables.questions.words import LONGEST, Span, Words
 from research_agent.tables.typed import TypedTable
 
 _NAME_PART = re.compile(r"[가-힣]+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_GAP = r"(?:[^\w\0]++(?:and\b)?)*"  # what `key` drops between letters
 _MANY_VALUES, _START = 1_000, 8
 RANKS = {"max": "most", "most": "most", "latest": "most", "min": "least", "least": "least", "earliest": "least"}
 CATEGORIES = 30  # a column with more values than this holds names
@@ -163,15 +162,16 @@ def _worth_trying(values: list[str], keys: Iterable[str]) -> Iterable[str]:
     """Of many values, those with a part that starts as one of the keys does. It rules out none that `_forms` fits."""
     if len(values) < _MANY_VALUES:
         return values
-    starts = set()
-    for letters in filter(None, ("".join(filter(str.isalnum, each)) for each in keys)):
-        singulars = {letters.removesuffix("s"), letters.removesuffix("es")}
-        starts.update(rf"{_GAP.join(each)}{_GAP}\0" for each in singulars if len(each) <= _START)
-        starts.add(_GAP.join(letters[:_START]) + rf"(?:{_GAP}[s팀])?\b" * (len(letters) <= _START))
     # One search of them all is several times quicker than one of each.
     text = "\0".join(["", *values, ""]).casefold().replace("_", " ")
+    starts: set[str] = set()
+    gap = r"(?:[^\w\0]++(?:and\b)?)*" if "and" in text else r"[^\w\0]*+"  # what `key` drops
+    for letters in filter(None, ("".join(filter(str.isalnum, each)) for each in keys)):
+        singulars = {letters.removesuffix("s"), letters.removesuffix("es")} - {letters}
+        starts.update(rf"{gap.join(each)}{gap}\0" for each in singulars if len(each) <= _START)
+        starts.add(gap.join(letters[:_START]) + rf"(?:{gap}[s팀])?\b" * (len(letters) <= _START))
     found, index, at = [], -1, 0
-    for part in re.finditer(rf"[\0,;/](?={_GAP}(?:{'|'.join(starts)}))", text):
+    for part in re.finditer(rf"[\0,;/](?={gap}(?:{'|'.join(starts)}))", text):
         index, at = index + text.count("\0", at, part.end()), part.end()
         found += values[index : index + 1]
     return dict.fromkeys(found)
