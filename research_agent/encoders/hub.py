@@ -32,7 +32,9 @@ def download(name: str, scratch: Path | None = None) -> str:
     except Exception as error:
         if folder := stored(name):
             return folder
-        raise failure(name, f"{_without_secrets(hub.constants.ENDPOINT)}: {cause_of(error)}") from error
+        reply = getattr(error, "response", None)  # the library's own words for one are advice about tokens
+        cause = cause_of(error) if reply is None else f"HTTP {reply.status_code} {reply.reason_phrase}"
+        raise failure(name, f"{_without_secrets(hub.constants.ENDPOINT)}: {cause}") from error
 
 
 def cause_of(error: BaseException) -> str:

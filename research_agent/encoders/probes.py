@@ -37,7 +37,7 @@ def outputs(kind: Kind, encoder: Encoder, pairs: list[tuple[str, str]] = PAIRS) 
 
 
 def sample(values: Matrix) -> Matrix:
-    return values.ravel()[np.linspace(0, values.size - 1, min(values.size, _SAMPLED)).astype(int)]
+    return np.asarray(values.ravel()[np.linspace(0, values.size - 1, min(values.size, _SAMPLED)).astype(int)])
 
 
 def agree(kind: Kind, expected: Matrix, actual: Matrix) -> bool:

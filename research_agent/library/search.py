@@ -96,9 +96,11 @@ class Searcher:
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """By the corpus's own embedder."""
+        return encoders.embedder(self.embedder_name(), self._settings).embed(list(texts), "document")
+
+    def embedder_name(self) -> str:
         with self._store.read() as db:
-            name = vectors.embedder_name(db, self._settings, self.index(db).korean_share)
-        return encoders.embedder(name, self._settings).embed(list(texts), "document")
+            return vectors.embedder_name(db, self._settings, self.index(db).korean_share)
 
     def rarities(self, asked: Iterable[str]) -> dict[str, float]:
         with self._store.read() as db:

@@ -29,7 +29,7 @@ def drop_unsound_vectors(store: Store, chroma: Chroma, settings: Settings) -> No
             return
         texts = [for_models(passage) for passage in load_passages(db, list(stored))]
     try:
-        fresh = encoders.embedder(name, settings).embed(texts, "document") if texts else []
+        fresh = list(encoders.embedder(name, settings).embed(texts, "document")) if texts else []
     except ModelError:
         return  # whoever needs the model next says so
     is_sound = all(vectors.as_matrix([old])[0] @ new >= _SAME for old, new in zip(stored.values(), fresh, strict=True))

@@ -46,6 +46,14 @@ def test_with_no_model_passages_are_only_closest_and_the_cause_is_given(ask, blo
     assert encoders.EMBEDDERS[True] in report["method"]["missing_models"]
 
 
+def test_stored_vectors_are_no_use_without_their_model(ask, block_hub, ws, folder):
+    files = {"warranty.md": DOCS["warranty.md"]}
+    ws.ingest(folder(files))
+    block_hub()
+    report, text = ask("How long does the warranty last?", files)
+    assert "Keyword search only" in text and report["nearest"] and not report["claims"]
+
+
 def test_a_grid_is_not_filled_without_models(block_hub, home, folder, out, tmp_path):
     block_hub()
     with Workspace(home, cache=tmp_path / "cache") as ws, pytest.raises(ResearchError, match="refused"):
