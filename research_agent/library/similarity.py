@@ -15,7 +15,7 @@ from research_agent.library.store import meta
 from research_agent.settings import Settings
 
 # Chroma's search is approximate, and finds the true top ten reliably only when asked for many more.
-_FROM_CHROMA = 300
+_FROM_CHROMA = 600
 _WORTH_SCANNING = 5_000
 
 
