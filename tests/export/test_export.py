@@ -125,6 +125,13 @@ def test_word_has_real_headings_tables_pictures_and_links_in_korean_too(saved):
     body = document.element
     assert set(body.xpath("//w:hyperlink/@w:anchor")) == set(body.xpath("//w:bookmarkStart/@w:name"))
     assert document.styles["Normal"].element.xpath(".//w:rFonts/@w:eastAsia") == ["Malgun Gothic"]
+    assert document.styles["Normal"].element.xpath(".//w:lang/@w:val") == ["en-US"]
+
+
+@pytest.mark.parametrize(("to", "text_of"), [("html", html_text), ("docx", word_text)])
+def test_a_report_of_no_corpus_has_only_its_date_under_the_title(saved, everything, to, text_of):
+    text = text_of(export(saved(corpus={"name": "", "folder": ""}), to, Settings()))
+    assert f"{everything['question']} {everything['created'][:10]}" in text
 
 
 @pytest.mark.parametrize(("to", "text_of"), [("html", html_text), ("docx", word_text)])

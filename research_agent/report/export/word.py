@@ -54,7 +54,7 @@ def _link(paragraph: Paragraph, text: str, **target: str) -> Any:
 class _Writer:
     def __init__(self, report: Json) -> None:
         self._report, self._t = report, report["t"]
-        self._document = blank_document(report["language"])
+        self._document = blank_document()
         self._bookmarks = 0
 
     def write(self) -> Any:
@@ -115,7 +115,7 @@ class _Writer:
         properties.author, properties.comments = "research-agent", ""
         properties.created = properties.modified = datetime.fromisoformat(report["created"]).astimezone(UTC)
         self._paragraph(report["question"], "Title")
-        self._paragraph(f"{report['corpus']['name']} · {report['created'][:10]}", "Subtitle")
+        self._paragraph(" · ".join(filter(None, [report["corpus"]["name"], report["created"][:10]])), "Subtitle")
         for notice in report["notices"]:
             _add(self._paragraph(), f"{notice['label']}: {notice['text']}", "Warning").bold = True
 

@@ -35,7 +35,7 @@ def element(name: str, /, **attributes: str) -> Any:
     return OxmlElement(f"w:{name}", {qn(f"w:{key}"): value for key, value in attributes.items()})
 
 
-def blank_document(language: str) -> Document:
+def blank_document() -> Document:
     document = docx.Document()
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
@@ -51,7 +51,8 @@ def blank_document(language: str) -> Document:
         style.font.name = "Courier New" if name == "Code" else "Arial"
         style.font.size, style.font.bold, style.font.color.rgb = Pt(size), bold, RGBColor.from_string(colour)
         style.element.rPr.rFonts.set(qn("w:eastAsia"), "Malgun Gothic")
-        style.element.rPr.append(element("lang", val="ko-KR" if language == "ko" else "en-US", eastAsia="ko-KR"))
+        # `val` is for Latin letters alone. Called Korean, they would break in mid-word at a line's end.
+        style.element.rPr.append(element("lang", val="en-US", eastAsia="ko-KR"))
         style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
     _keep_korean_words_unspaced(styles["Normal"])
     hanging = styles["Reference"].paragraph_format
