@@ -96,6 +96,7 @@ ko:
   in the HWP 3 format; save it as HWPX: HWP 3 형식입니다. HWPX로 저장하세요.
 
   # Why a part of a file is not read
+  "its nearly empty columns ({n}) are read as one column of text; give them a sheet of their own": "거의 비어 있는 열 {}개를 텍스트 열 하나로 읽었습니다. 별도 시트로 옮기세요."
   "scanned, {message}": "스캔본입니다. {}"
   "a picture of text, {message}": "글자가 담긴 그림입니다. {}"
   "a picture is {message}": "그림이 {}"
@@ -183,6 +184,9 @@ ko:
   "Unexpected error: {}. Run the same from the command line to see where.": "예상하지 못한 오류입니다: {}. 명령줄에서 같은 작업을 실행하면 오류 위치를 볼 수 있습니다."
 
   # Corpora and syncing
+  the server does not answer: 서버가 응답하지 않습니다
+  '{} is gone. If it has moved, add --docs FOLDER; otherwise mount its drive.': '{} 폴더가 없습니다. 옮겼다면 --docs FOLDER를 붙이고, 아니라면 드라이브를 연결하세요.'
+  'The path {} is not valid Unicode. Rename the folder or file.': '{} 경로가 올바른 유니코드가 아닙니다. 폴더나 파일의 이름을 바꾸세요.'
   There is no corpus yet: 아직 자료가 없습니다.
   "There is no corpus named {}. Choose from: {}; or run `research ingest FOLDER`.": "{} 자료가 없습니다. {} 중에서 고르거나 `research ingest FOLDER`를 실행하세요."
   "{message}. Run `research ingest FOLDER`, or add --docs FOLDER.": "{} `research ingest FOLDER`를 실행하거나 --docs FOLDER를 지정하세요."
@@ -207,6 +211,8 @@ ko:
   "{}, {}: use {}": "{}, {}: 쓸 수 있는 필드는 {}입니다."
 
   # Storage, settings and local models
+  'Another program is reading {}. Prune again when it has ended.': '다른 프로그램이 {} 파일을 읽고 있습니다. 끝난 뒤에 `research prune`을 다시 실행하세요.'
+  'The record of the run {} is damaged. Run `research prune`, and ask again.': '{} 실행의 기록이 손상되었습니다. `research prune`을 실행한 뒤 다시 질문하세요.'
   "Cannot use {}: it is damaged. {message}": "{} 파일이 손상되었습니다. {}"
   "it is damaged. {message}": "손상되었습니다. {}"
   Delete it and ingest your folders again.: 이 파일을 지우고 폴더를 다시 추가하세요.
@@ -302,6 +308,7 @@ ko:
   The provider's content filter stopped the reply.: 모델 제공자의 콘텐츠 필터가 응답을 중단했습니다.
 
   # Jobs
+  'What a job compares with is damaged. Run `research jobs --forget FILE`.': '작업의 비교 기준이 손상되었습니다. `research jobs --forget FILE`을 실행하세요.'
   "There is no job named {}. Choose from: {}.": "{} 작업이 없습니다. 다음 중에서 고르세요: {}"
   "The cost cap of ${} is used up. Raise max_total_cost, or run the job again later.": "비용 한도(${})를 다 썼습니다. max_total_cost를 늘리거나 나중에 다시 실행하세요."
   "No document in {} could be read ({}: {cause}). Mend or add some.": "{} 폴더에 읽을 수 있는 문서가 없습니다. 문서를 고치거나 추가하세요. ({}: {})"

@@ -79,6 +79,7 @@ en:
     waiting: Waiting
     running: Running
     interrupted: Interrupted
+    damaged: Damaged
     new: New
     changed: Changed
     unchanged: Unchanged
@@ -224,6 +225,7 @@ ko:
     waiting: 대기 중
     running: 진행 중
     interrupted: 중단됨
+    damaged: 손상됨
     new: 신규
     changed: 변경됨
     unchanged: 변경 없음
