@@ -127,7 +127,7 @@ def test_a_local_server_gets_more_time_unless_the_user_has_set_it(ask, ws):
 
 def test_a_slow_reading_names_the_bound_to_raise(ask):
     with Provider([hangs()]) as server:
-        report = ask(server, driver="code", tool_seconds=5)
+        report = ask(server, driver="code", tool_seconds=15)
     assert texts(report)[0] == REFUND and "Raise RESEARCH_TOOL_SECONDS" in report["gaps"][0]
 
 

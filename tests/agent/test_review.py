@@ -120,7 +120,7 @@ def test_one_claim_is_mended_and_another_dropped_without_sending_the_rest(run):
 
 
 def test_a_claim_on_struck_text_is_doubtful_even_word_for_word(run):
-    report, _ = run(finish(claim(DEPOSIT)), files={"lease.md": f"# Lease\n\n{LAW} ~~{DEPOSIT}~~"})
+    report, _ = run(finish(claim(DEPOSIT, "E2")), files={"lease.md": f"# Lease\n\n{LAW} ~~{DEPOSIT}~~"})
     assert verdicts(report) == ["doubtful"] and "struck out" in report["claims"][0]["reason"]
 
 

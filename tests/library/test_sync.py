@@ -130,7 +130,8 @@ def test_a_report_never_becomes_evidence(ws, folder):
     docs = folder({"refunds.md": REFUNDS})
     report = ws.research("What is the refund period?", docs=docs, out=docs / "reports")
     shutil.copy(report.path, docs / "forwarded.md")
-    assert ws.ingest(docs).unread == []
+    [copy] = ws.ingest(docs).unread
+    assert copy.source == "forwarded.md" and "ends like a report" in copy.reason
     assert sources(ws) == ["refunds.md"]
 
 
