@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-import chardet
-
 from research_agent.errors import UnreadableError
 from research_agent.language.text import nfc
 from research_agent.settings import Settings
@@ -43,6 +41,8 @@ def _candidates(data: bytes, settings: Settings) -> Iterator[str]:
         sample = b"\n".join(islice((line for line in data.splitlines() if not line.isascii()), _SAMPLE_LINES))
         if 4 * sample.decode("utf-8", "replace").count("\ufffd") < len(sample.translate(None, bytes(range(128)))):
             return  # UTF-8 with a stray byte
+        import chardet  # here, since every command loads this module and few need it
+
         guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_RIVALS, compat_names=False)
         least = guesses[0]["confidence"] - _AS_LIKELY
         likely = [each["encoding"] for each in guesses if each["encoding"] and each["confidence"] >= least]
