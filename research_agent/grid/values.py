@@ -14,9 +14,11 @@ from research_agent.language.figures import Figure, find_figures
 from research_agent.language.figures.units import DURATIONS
 from research_agent.language.text import one_line
 from research_agent.report.model import GridCell, ValueType
+from research_agent.types import Citation
 
 _LONGEST = 60  # characters
 _WORDS_IN_A_NAME = 6
+_WORDS_IN_AN_OPENING = 4
 _BEFORE_A_WINDOW = re.compile(english.BEFORE_A_WINDOW, re.IGNORECASE)
 
 
@@ -26,6 +28,8 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
         return replace(cell, value=found.yes_no)
     if kind == "name" and len(chosen.split()) > _WORDS_IN_A_NAME and chosen == _bare(found.citations[0].quote):
         return replace(cell, state="unsure")  # the reader found no name in the sentence, and gave all of it
+    if _is_one_of_several_cases(found.citations):
+        return cell
     among = find_figures(found.said)
     if chosen and chosen == clause_number(found.said, among).rstrip().removesuffix("."):
         return cell
@@ -55,6 +59,14 @@ def _fits(figure: Figure, kind: ValueType, chosen: str) -> bool:
         case "amount":
             return figure.unit not in ("date", "time", "calendar_year") and bool(figure.unit or figure.noun or chosen)
     return kind == "text" and bool(figure.unit) and 2 * len(figure.text) > len(chosen) > 0
+
+
+def _is_one_of_several_cases(citations: list[Citation]) -> bool:
+    """Sentences of one clause that open alike: "If the buyer is in Europe, ...", "If the buyer is elsewhere, ..."."""
+    openings = [
+        (each.source, each.locator, each.quote.split()[:_WORDS_IN_AN_OPENING]) for each in citations if not each.columns
+    ]
+    return bool(openings) and openings[0] in openings[1:]
 
 
 def _is_a_window(figure: Figure, said: str) -> bool:

@@ -64,6 +64,16 @@ def test_a_value_is_typed_only_where_the_clause_leaves_no_doubt(said, chosen, ki
     assert (cell.value, cell.date, cell.number) == expected
 
 
+@pytest.mark.parametrize(
+    ("second", "value"),
+    [("If the buyer is elsewhere, Texas law applies.", None), ("Disputes go to the courts of Oslo.", "Norwegian")],
+)
+def test_one_case_of_several_is_not_the_cells_value(second, value):
+    said = "If the buyer is in Europe, Norwegian law applies."
+    cited = [Citation("document", "a.md", "h", None, None, quote, None) for quote in (said, second)]
+    assert cell_of(Found("answered", cited, said, "Norwegian"), "name").value == value
+
+
 def test_a_whole_sentence_is_no_name():
     said = "Our firm has insured the building since 1998."
     cited, (column,) = Citation("document", "a.md", "h", None, None, said, None), columns_of("Who is the insurer?")
