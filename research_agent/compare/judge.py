@@ -43,6 +43,12 @@ class Judge:
 
     def relation(self, anchor: Statement, other: Statement, *, closely: bool = False) -> Relation:
         """`closely` is for a scan. The large model then has the last word, and sees through more rewording."""
+        found = self._of_sentences(anchor, other, closely)
+        # "The following are banned:" confirms nothing unless the same list follows.
+        has_other_items = squeeze("".join(anchor.items)) != squeeze("".join(other.items))
+        return UNRELATED if found.kind == "agree" and anchor.items and has_other_items else found
+
+    def _of_sentences(self, anchor: Statement, other: Statement, closely: bool) -> Relation:
         ours, theirs = values.said(anchor), values.said(other)
         if squeeze(ours) == squeeze(theirs):
             return Relation("agree")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from provider import Provider, calls
+
 from scripts import claim, finish, texts
 
 pytestmark = pytest.mark.slow
@@ -179,6 +180,13 @@ def test_an_amendment_by_reference_changes_only_its_clause(research):
     }
     assert values(research(files, "How much notice must the tenant give to leave?")) == [["75 days", "60 days"]]
     assert values(research(files, "When is the deposit returned?")) == []
+
+
+def test_the_same_lead_in_to_another_list_is_no_second_source(research):
+    lead = "These items are banned from the warehouse:"
+    files = {"a.md": f"{lead}\n\n- candles\n- heaters", "b.md": f"{lead}\n\n- bicycles\n- pets"}
+    first = research(files, "What is banned from the warehouse?")["claims"][0]
+    assert len({each["source"] for each in first["citations"]}) == 1
 
 
 def test_a_clause_number_is_no_value(research):
