@@ -34,6 +34,7 @@ en:
   calculation: calc.
   agreeing: "{} independent sources"
   more: and {} more, listed in the JSON
+  more_in_report: and {} more in the report
   saved: Report
   missing: {not_found: not found, unreadable: file unreadable, rejected: failed the checks, not_reached: not reached}
   scan_title: Where do the documents contradict each other?
@@ -183,6 +184,7 @@ ko:
   calculation: 계산
   agreeing: "독립된 출처 {}곳"
   more: 외 {}건 (JSON 파일 참고)
+  more_in_report: 외 {}건 (보고서 참고)
   saved: 보고서
   missing: {not_found: 찾지 못함, unreadable: 파일을 읽지 못함, rejected: 검증 실패, not_reached: 미처리}
   scan_title: 문서끼리 어긋나는 곳은 어디인가요?

@@ -25,19 +25,22 @@ def terminal_lines(report: Report) -> Iterator[str]:
     yield from (" ".join(sentence["text"] for sentence in ruling) for ruling in data["rulings"])
     for claim in data["answer"] or others:
         yield f"{_statement(claim, t)} [{'; '.join(dict.fromkeys(map(_place, claim['citations'])))}]"
+    if others and not data["answer"]:
+        yield from _rest(data["claims"], _FINDINGS, t)
     for table in tables:
-        for row in table["rows"][: None if table["claims"] else max(1, _GRID_CELLS // len(table["columns"]))]:
+        shown = len(table["rows"]) if table["claims"] else max(1, _GRID_CELLS // len(table["columns"]))
+        for row in table["rows"][:shown]:
             for column, cell in zip(table["columns"], row["cells"], strict=True):
                 found = _cell(cell["claim"], t) if cell["claim"] else t["missing"][cell["missing"]]
                 yield f"{row['subject']}, {column}: {found}"
+        yield from _rest(table["rows"], shown, t)
     if not data["claims"] and not data["conflicts"]:
         yield data["no_answer"]
         yield from (f"- [{_place(passage)}] {shorten(passage['quote'], _NEAR_CHARS)}" for passage in data["nearest"])
     for change in data["differences"][:_DIFFERENCES]:
         marked = " ".join(_MARKS[mark].format(words) for mark, words in change["words"])
         yield f"{change['label']} [{change['place']}]: {marked}"
-    if (rest := len(data["differences"]) - _DIFFERENCES) > 0:
-        yield t["more"].format(rest)
+    yield from _rest(data["differences"], _DIFFERENCES, t)
     for conflict in data["conflicts"]:
         positions = [f"{position['value']} [{_place(position['citations'][0])}]" for position in conflict["positions"]]
         yield f"{t['conflicts']}: {' / '.join(positions)}"
@@ -49,6 +52,10 @@ def terminal_lines(report: Report) -> Iterator[str]:
     yield f"{t['saved']}: {report.report}"
     if report.grid:
         yield f"{t['grid']['heading']}: {report.path.with_suffix('.xlsx')}"
+
+
+def _rest(items: list[Json], shown: int, t: Json) -> list[str]:
+    return [t["more_in_report"].format(len(items) - shown)] if len(items) > shown else []
 
 
 def _cell(claim: Json, t: Json) -> str:

@@ -1,6 +1,11 @@
 """Each kind of question, in several wordings."""
 
+from pathlib import Path
+
 import pytest
+
+from research_agent.report.model import Report
+from research_agent.report.terminal import terminal_lines
 from scripts import texts
 
 pytestmark = pytest.mark.slow
@@ -31,6 +36,13 @@ def test_a_part_or_a_file_by_name(research, question, has, lacks):
     said = " ".join(texts(research(LEASE | NOTES, question)))
     assert all(words in said for words in has)
     assert lacks not in said
+
+
+def test_a_summary_passes_over_front_matter_and_the_terminal_says_what_it_cuts(research):
+    rules = [f"Room {name} opens at {hour} am." for hour, name in enumerate("ABCDEFG", 4)]
+    report = research({"rooms.md": "---\nlayout: wide page\n---\n\n" + " ".join(rules)}, "Summarise rooms.md")
+    assert texts(report) == rules
+    assert "and 2 more in the report" in terminal_lines(Report.load(Path(report["report"]).with_suffix(".json")))
 
 
 def test_a_section_that_does_not_exist(research):
