@@ -9,7 +9,7 @@ install: .venv/installed
 
 # An old pip resolves slowly, and installs in silence.
 $(BIN)/pip:
-	@$(PYTHON) scripts/check_python.py
+	@$(PYTHON) check_python.py
 	$(PYTHON) -m venv .venv
 	$(PIP) --no-compile --upgrade pip
 

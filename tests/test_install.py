@@ -33,7 +33,7 @@ def test_a_built_wheel_runs_the_main_job_from_another_folder(tmp_path, folder):
 
 
 def test_an_unsupported_python_or_machine_is_named_before_installing():
-    check = runpy.run_path(ROOT / "scripts" / "check_python.py")
+    check = runpy.run_path(ROOT / "check_python.py")
     assert not check["obstacle"]((3, 14), "Darwin", "arm64")
     assert "this is 3.15" in check["obstacle"]((3, 15), "Linux", "x86_64")
     assert "this is 3.9" in check["obstacle"]((3, 9), "Linux", "x86_64")
