@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
+from scripts import texts
 
 from research_agent.report.model import Report
 from research_agent.report.terminal import terminal_lines
-from scripts import texts
 
 pytestmark = pytest.mark.slow
 
