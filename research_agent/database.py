@@ -15,7 +15,8 @@ from research_agent.errors import ResearchError
 _WAIT_SECONDS = 120
 # A checkpoint holds up writers while it waits for readers, so it waits briefly and often.
 _CHECKPOINT_MILLISECONDS, _CHECKPOINT_TRIES = 500, 20
-_UNDECODABLE = ("Could not decode to UTF-8", "malformed JSON")
+# How SQLite meets a damaged value, schema or keyword index, which it does not call corrupt.
+_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "malformed JSON", "no such column", "no such table", "SQL logic error")
 
 
 class DamagedError(ResearchError):
@@ -91,7 +92,7 @@ class Database:
             connection.execute("COMMIT")
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             connection.execute("PRAGMA synchronous = NORMAL")
         except BaseException:
@@ -117,9 +118,10 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             code, kind = getattr(error, "sqlite_errorcode", 0) & 0xFF, ResearchError
-            match sqlite3.SQLITE_CORRUPT if str(error).startswith(_UNDECODABLE) else code:
+            is_damaged = isinstance(error, UnicodeDecodeError) or str(error).startswith(_SIGNS_OF_DAMAGE)
+            match sqlite3.SQLITE_CORRUPT if is_damaged else code:
                 case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                     cause = "the disk is full or failing. Free some space and retry; what was stored before is intact."
                     kind = DiskFullError

@@ -347,8 +347,8 @@ class Workspace:
         except ResearchError as error:
             nothing = dict.fromkeys(["documents", "passages", "embedded", "keyword_only"], 0)
             named = {"name": corpus.name, "folder": str(corpus.folder)}
-            lost = {"embedding_model": None, "vector_search": None, "unread": [], "profiles": [], "error": str(error)}
-            return {**named, **nothing, **lost}
+            lost = {"embedding_model": None, "vector_search": None, "error": str(error)}
+            return {**named, **nothing, **lost, "unread": [], "profiles": []}
 
     def _library_then_in(self, folder: str, docs: StrPath | None) -> Library:
         """That of a folder which a run or report names, or of its new place."""

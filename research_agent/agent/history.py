@@ -17,8 +17,8 @@ def summary(journal: Journal, run: Run) -> dict[str, Any]:
         log = [vars(describe(event, state.turn.usage)) for event in journal.replay(run.id, state)]
     except DamagedRunError as error:
         known = {"run": run.id, "question": run.question, "session": run.session, "status": "damaged"}
-        lost = {"created": "", "corpus": "", "engine": "", "report": None, "usage": vars(Usage()), "log": []}
-        return known | lost | {"error": str(error)}
+        lost = {"created": "", "corpus": "", "engine": "", "report": None, "usage": vars(Usage())}
+        return {**known, **lost, "log": [], "error": str(error)}
     turn, started = state.turn, state.turn.started
     unsaved = "running" if not turn.report and journal.is_live(run.session) else "interrupted"
     return {

@@ -12,6 +12,8 @@ def report_of(state: State, library: Library, missing_models: dict[str, str] | N
     turn, started = state.turn, state.turn.started
     findings, files = turn.findings or Findings(), library.files(started.sources)
     embedded, passages = library.vector_progress()
+    if missing_models and library.searcher.embedder_name() in missing_models:
+        embedded = 0  # stored vectors are no use without the query's
     grid, differences = turn.grid, [each for result in turn.results for each in result.differences]
     cited = {evidence.source for evidence in state.evidence.values()} | {file.source for file in files if grid}
     before = turn.before_takeover or Turn(started)

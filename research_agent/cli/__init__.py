@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -37,6 +38,7 @@ def with_ask(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # start-up makes many objects and no cycles
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

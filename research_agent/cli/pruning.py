@@ -30,7 +30,7 @@ def prune(
                 say(item, 4)
         say("Whatever earlier deletions and edits left in the databases' free space and indexes", 2)
         say("Chroma's copy of the vectors, which the next ingest builds again", 2)
-        for line in [*pruning.staying, "Documents and saved reports are not touched."]:
+        for line in [*pruning.staying, *(() if yes else pruning.left), "Documents and saved reports are not touched."]:
             say(line)
         if not yes and not (sys.stdin and sys.stdin.isatty()):
             raise UsageError("Nothing was erased, as there is no terminal to ask on. Add --yes to erase.")

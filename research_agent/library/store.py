@@ -193,7 +193,8 @@ class Store(Database):
 
 
 def meta(db: sqlite3.Connection, name: str) -> str:
-    return str(db.execute("SELECT value FROM meta WHERE name = ?", [name]).fetchone()[0])
+    with stored_values():
+        return str(db.execute("SELECT value FROM meta WHERE name = ?", [name]).fetchone()[0])
 
 
 def advance(db: sqlite3.Connection, counter: str) -> None:
@@ -208,7 +209,7 @@ def load_passages(db: sqlite3.Connection, ids: Sequence[int]) -> list[Passage]:
     )
     passages = []
     with stored_values():
-        for source, file_hash, digest, title, stored in rows:
+        for _, (source, file_hash, digest, title, stored) in zip(ids, rows, strict=True):
             fields = json.loads(stored)
             fields["rows"] = tuple(fields.get("rows", ()))
             passages.append(Passage(source=source, hash=file_hash, digest=digest, title=title, **fields))

@@ -138,7 +138,9 @@ class Pruning:
 
     def _needs_erasing(self, job: KeptForJob) -> bool:
         if job.folder == "":
-            self.left.append(f"The folder of the job {job.entry.name} is unknown. Run the job once, then prune again.")
+            self.left.append(
+                f"The folder of the job {job.entry.name} is unknown. Run it once, or use `research jobs --forget`."
+            )
         return bool(self._runs_of(job)) or job.holds_text_of(self._gone.get(job.folder or "", set()))
 
     def _runs_of(self, job: KeptForJob) -> set[str]:

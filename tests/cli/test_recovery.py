@@ -100,6 +100,15 @@ def test_a_damaged_event_costs_only_its_run(research, folder, home, kind, at, by
     assert [run["status"] for run in json.loads(research("runs", "--json")[1])] == ["complete", "complete"]
 
 
+@pytest.mark.parametrize(("sound", "damaged"), [(b"packed BLOB", b"pbcked BLOB"), (b"tablecells", b"tablecel\x90s")])
+def test_a_damaged_schema(research, folder, home, sound, damaged):
+    research("ingest", folder(FILES))
+    [path] = home.glob("corpora/*/library.db")
+    path.write_bytes(path.read_bytes().replace(sound, damaged))
+    with Workspace(home) as ws, pytest.raises(ResearchError, match="research remove docs"):
+        ws.read("refunds.md")
+
+
 def test_status_goes_on_past_a_damaged_index(research, folder, home):
     research("ingest", folder(FILES, "broken"))
     next(home.glob("corpora/*/library.db")).write_bytes(b"not a database" * 100)

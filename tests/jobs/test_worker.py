@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from research_agent import Workspace
 from research_agent.errors import ResearchError
 from research_agent.jobs.ledger import Ledger
 from research_agent.jobs.worker import Worker
+from research_agent.pruning import Pruning
 
 pytestmark = pytest.mark.slow
 
@@ -142,6 +143,22 @@ def test_two_workers_finish_fifty_jobs_although_one_is_killed(
     # A third home, which has run nothing, compares with what the workers saw.
     (docs / "policy.md").write_text((docs / "policy.md").read_text().replace("30", "14"))
     assert batch(path, ["job-0"])[0].summary == "1 finding changed, 1 file edited"
+
+
+def test_prune_takes_deleted_files_from_a_server_and_leaves_other_machines_jobs(
+    postgres, model, docs, job_file, batch, home, tmp_path, monkeypatch
+):
+    def prune(home):
+        with Workspace(home) as ws, closing(Pruning(ws)) as pruning, Ledger(home) as ledger:
+            pruning.erase()
+            return len(ledger.digests((str(path), "refunds")))
+
+    monkeypatch.setenv("RESEARCH_JOBS_DB", postgres)
+    (docs / "other.md").write_text("The office opens at nine.")
+    batch(path := job_file())
+    (docs / "other.md").unlink()
+    assert [prune(tmp_path / "another home"), prune(home)] == [2, 1]
+    assert batch(path)[0].summary == "1 file removed"
 
 
 @pytest.mark.parametrize(
