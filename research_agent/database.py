@@ -16,7 +16,7 @@ _WAIT_SECONDS = 120
 # A checkpoint holds up writers while it waits for readers, so it waits briefly and often.
 _CHECKPOINT_MILLISECONDS, _CHECKPOINT_TRIES = 500, 20
 # How SQLite meets a damaged value, schema or keyword index, which it does not call corrupt.
-_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "malformed JSON", "no such column", "no such table", "SQL logic error")
+_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "malformed JSON", "no such ", "fts5vocab:", "SQL logic error")
 
 
 class DamagedError(ResearchError):
