@@ -12,7 +12,7 @@ from research_agent.encoders import Encoder, Matrix
 from research_agent.encoders.cache import Kind
 
 KNOWN_FILE = Path(__file__).with_name("known_models.json")
-# For each default model: its `revision`, the original's `outputs`, and any `precision` that is fixed for it.
+# For each default model: its `revision`, the original's `outputs`, and the `precision` to convert it to.
 KNOWN: dict[str, dict[str, Any]] = json.loads(KNOWN_FILE.read_bytes())
 PAIRS = [
     ("How long is the warranty?", "The warranty lasts 24 months from the day of delivery."),
