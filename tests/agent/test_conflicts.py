@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 from provider import Provider, calls
-
 from scripts import claim, finish, texts
 
 pytestmark = pytest.mark.slow
