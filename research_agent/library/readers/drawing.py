@@ -76,7 +76,7 @@ def _math(element: Element) -> str:
     if tag == "d":
         return f"({text})"
     if text and tag in _MATH_SIGNS:
-        return " " * (tag == "num") + _MATH_SIGNS[tag].format(text if text.isalnum() else f"({text})")
+        return (" " if tag == "num" else "") + _MATH_SIGNS[tag].format(text if text.isalnum() else f"({text})")
     return text
 
 
