@@ -22,7 +22,7 @@ class KeptForJob:
     def __init__(self, ledger: Ledger, entry: Entry) -> None:
         self.ledger, self.entry, stored = ledger, entry, ledger.baseline(entry.key)
         self.baseline = Baseline.from_json(stored) if stored else None
-        self.folder = self.baseline and self.baseline.folder
+        self.folder = self.baseline.folder if self.baseline else None
         if self.baseline and not self.folder:  # the first release noted it only in the report
             reports, _ = saved_report(entry, Path(self.baseline.report).stem)
             self.folder = reports[0].corpus.folder if reports else ""

@@ -15,6 +15,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from research_agent.database import stored_values
 from research_agent.language.text import nfc
 from research_agent.library.file_names import FileNames
 from research_agent.library.readers import is_sheet
@@ -63,7 +64,8 @@ class KeywordIndex:
         return FileNames(self.sources, self._titles)
 
     def positions(self, ids: Sequence[int] | Positions) -> Positions:
-        return self._position[np.asarray(ids, np.intp)]
+        with stored_values():
+            return self._position[np.asarray(ids, np.intp)]
 
     def copy_key(self, position: int) -> tuple[str, int]:
         """The same for the same passage of identical documents."""

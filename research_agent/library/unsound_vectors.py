@@ -28,11 +28,12 @@ def drop_unsound_vectors(store: Store, chroma: Chroma, settings: Settings) -> No
         if stored and not vectors.usable(db, name):
             return
         texts = [for_models(passage) for passage in load_passages(db, list(stored))]
+        kept = [vectors.as_matrix([blob])[0] for blob in stored.values()]
     try:
         fresh = list(encoders.embedder(name, settings).embed(texts, "document")) if texts else []
     except ModelError:
         return  # whoever needs the model next says so
-    is_sound = all(vectors.as_matrix([old])[0] @ new >= _SAME for old, new in zip(stored.values(), fresh, strict=True))
+    is_sound = all(old.shape == new.shape and old @ new >= _SAME for old, new in zip(kept, fresh, strict=True))
     if not is_sound:
         log.warning("The stored vectors came from a damaged model, and will be made again.")
         chroma.erase()

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from research_agent import encoders
+from research_agent.database import stored_values
 from research_agent.encoders import Matrix
 from research_agent.library.parsing import NO_VECTOR, for_models
 from research_agent.library.store import Store, advance, load_passages, meta
@@ -99,7 +100,8 @@ def fill_for(store: Store, settings: Settings, seconds: float) -> bool:
 
 
 def as_matrix(blobs: Sequence[bytes]) -> Matrix:
-    return np.frombuffer(b"".join(blobs), np.float32).reshape(len(blobs), -1)
+    with stored_values():
+        return np.frombuffer(b"".join(blobs), np.float32).reshape(len(blobs), -1)
 
 
 def scan(db: sqlite3.Connection, query: Matrix, among: Sequence[int] | None = None) -> tuple[list[int], Matrix]:

@@ -75,6 +75,13 @@ def test_a_damaged_passage(research, folder, home, at, byte):
     assert REFUND in research(QUESTION, "--docs", docs)[1]
 
 
+def test_a_damaged_vector(research, folder, home):
+    research("ingest", folder(FILES))
+    with closing(sqlite3.connect(next(home.glob("corpora/*/library.db")))) as db, db:
+        db.execute("UPDATE vectors SET vector = substr(vector, 2)")
+    assert "research remove docs" in one_line(research("search", "refund"))
+
+
 def test_a_damaged_document_is_named_and_never_reused(research, folder, home):
     research("ingest", docs := folder(FILES))
     damage(next(home.glob("corpora/*/library.db")), "documents", "packed", "1", 0, b"\0")
