@@ -1,4 +1,6 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 import yaml
@@ -159,3 +161,13 @@ def test_files_that_were_not_read_are_grouped_after_those_that_were(serve, folde
     assert text(page, "//*[@id='unread']/li/span | //*[@id='unread']//summary").startswith(
         "empty.txthas no text 9 files"
     )
+
+
+def test_a_damaged_run_is_listed_as_such_and_its_page_says_what_to_do(serve, folder, home):
+    site = serve(folder({"refunds.md": "The refund period is 30 days."}))
+    site.settled(address := site.ask("What is the refund period?"))
+    with closing(sqlite3.connect(home / "journal.db")) as db, db:
+        db.execute("UPDATE events SET event = substr(event, 2)")
+    restarted = serve()
+    assert "Damaged" in restarted.get("/runs").text and "Damaged" in restarted.get("/").text
+    assert "research prune" in restarted.get(address).text
