@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
@@ -19,6 +18,7 @@ from research_agent.agent.meter import Meter
 from research_agent.agent.observation import show
 from research_agent.agent.prompts import Prompts
 from research_agent.agent.state import State, Turn
+from research_agent.background import in_background
 from research_agent.encoders import clock
 from research_agent.errors import ToolError, UsageError
 from research_agent.language.text import shorten
@@ -139,7 +139,7 @@ class Toolbox:
             ask_model=partial(meter.ask, call.id) if meter else None,
             room=room,
         )
-        return _Attempt(observed, _in_background(lambda: tool.run(arguments, context)), tool)
+        return _Attempt(observed, in_background(lambda: tool.run(arguments, context)), tool)
 
     def _collect(self, state: State, attempt: _Attempt, began: float, seconds: float, room: Room) -> Observed:
         if not (attempt.running and attempt.tool):
@@ -227,17 +227,3 @@ class Toolbox:
 
 def _failed(observed: Observed, message: str) -> Observed:
     return replace(observed, outcome="failed", text=f"Error: {shorten(message, 800)}")
-
-
-def _in_background(work: Callable[[], Result]) -> Future[Result]:
-    """On a daemon thread: a pool's threads would keep the process alive for a tool that hangs."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future

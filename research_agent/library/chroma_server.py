@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import base64
 import re
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import Any
 from urllib.parse import unquote
+
+from research_agent.background import in_background
 
 ANSWER_SECONDS = 5
 _AWAY_SECONDS = 60
@@ -39,16 +40,8 @@ class ChromaServer:
 
     def within(self, seconds: float, call: Callable[[], Any]) -> Any:
         """After one call has gone unanswered the next ones fail at once, so that a run waits only once."""
-        answer: Future[Any] = Future()
-
-        def run() -> None:
-            try:
-                answer.set_result(call())
-            except Exception as error:
-                answer.set_exception(error)
-
         if time.monotonic() >= self._away_until:
-            threading.Thread(target=run, daemon=True).start()
+            answer = in_background(call)
             if wait([answer], seconds).done:
                 return answer.result()
             self._away_until = time.monotonic() + _AWAY_SECONDS

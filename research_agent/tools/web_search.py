@@ -1,9 +1,7 @@
 """Asks Tavily or SearXNG, and nothing else: no result's address and no redirect is ever followed."""
 
 import re
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -13,6 +11,7 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, HttpUrl, ValidationError
 
+from research_agent.background import in_background
 from research_agent.errors import ToolError
 from research_agent.language.text import language_of, nfc, printable, shorten
 from research_agent.report.model import Exhibit
@@ -175,17 +174,8 @@ def _refusal(status: int) -> str:
 
 def _within(seconds: float, ask: Callable[[], Any]) -> Any:
     """Both clients' timeouts restart with every byte received."""
-    reply: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            reply.set_result(ask())
-        except Exception as error:
-            reply.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
     try:
-        return reply.result(seconds)
+        return in_background(ask).result(seconds)
     except TimeoutError:
         raise _SearchError("did not answer in time") from None
 
