@@ -4,6 +4,8 @@ import io
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
 
 from benchmarks import growth
 from research_agent.library.chunking import passages
@@ -57,3 +59,16 @@ def test_a_wide_header_is_not_repeated_for_every_few_rows(read):
 def test_text_with_no_spaces_is_cut_without_loss(read):
     text = growth.unspaced("가나라마abc", 200_000)
     assert "".join(passage.text for passage in passages(read("a.txt", text))) == text
+
+
+def test_a_comment_and_struck_text_far_to_the_right_name_their_cells(read):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in (["Item", "Count"], ["Pens", 4]):
+        sheet.append(row)
+    sheet["AAA1"].comment = Comment("Recount in May", "Stores")
+    sheet["XFD2"] = "old"
+    sheet["XFD2"].font = Font(strike=True)
+    book.save(saved := io.BytesIO())
+    asides = {block.aside: block.place for block in read("a.xlsx", saved.getvalue()).blocks if block.aside}
+    assert asides == {"comment": "Sheet, cell AAA1", "struck out": "Sheet, cell XFD2"}

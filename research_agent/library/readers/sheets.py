@@ -14,7 +14,6 @@ from typing import TypeVar
 import python_calamine
 from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-from xlrd import cellname
 
 from research_agent.errors import UnreadableError
 from research_agent.library.document import Block, Document, Paragraph, placed, set_aside
@@ -23,7 +22,7 @@ from research_agent.library.readers.decimal_commas import use_decimal_points
 from research_agent.library.readers.number_formats import plain_number, shown_number
 from research_agent.library.readers.runs import live_and_struck
 from research_agent.library.readers.sheet_layout import sheet_tables
-from research_agent.library.readers.tables import Merge, filled_cells, placed_rows
+from research_agent.library.readers.tables import Merge, column_letters, filled_cells, placed_rows
 from research_agent.library.readers.workbook import Marks, Place, ods, scattered, xls, xlsx
 from research_agent.settings import Settings
 
@@ -130,7 +129,7 @@ def _cells(sheet: CalamineSheet, values: Lines[object], marks: Marks, is_shown: 
         yield table
     for (row, column), text in struck.items():
         if row not in struck_rows:
-            yield Paragraph(text, aside="struck out", place=f"{sheet.name}, cell {cellname(row, column)}")
+            yield Paragraph(text, aside="struck out", place=_locator(sheet.name, row, column))
 
 
 def _texts(values: Lines[object], marks: Marks) -> tuple[Lines[str], dict[Place, str]]:
@@ -164,7 +163,11 @@ def _around_cells(name: str, marks: Marks, settings: Settings) -> Iterator[Block
         yield from placed(pictured.blocks, name)
     yield Paragraph("\n".join(dict.fromkeys(marks.margins)), place=f"{name}, header or footer")
     for place, text in marks.comments.items():
-        yield Paragraph(text, aside="comment", place=f"{name}, cell {cellname(*place)}")
+        yield Paragraph(text, aside="comment", place=_locator(name, *place))
+
+
+def _locator(sheet: str, row: int, column: int) -> str:
+    return f"{sheet}, cell {column_letters(column)}{row + 1}"
 
 
 def _text(value: object) -> str:

@@ -99,7 +99,7 @@ def placed_rows(
         if strays:  # each keeps its column's letters, so that none passes for a figure of one column
             own = sorted(lines[row.number - 1].items())
             row.cells = [cell * (column in used) for column, cell in zip(columns, row.cells, strict=True)]
-            row.cells.append("; ".join(f"{_letters(column)}: {cell}" for column, cell in own if column in strays))
+            row.cells.append("; ".join(f"{column_letters(column)}: {cell}" for column, cell in own if column in strays))
         kept += [replace(row, cells=line) for line in unstack(row.cells)] if "\n" in "".join(row.cells) else [row]
     joined = (
         f"its nearly empty columns ({len(strays):,}) are read as one column of text; give them a sheet of their own"
@@ -107,8 +107,8 @@ def placed_rows(
     return kept, [joined] if strays else []
 
 
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def document_table(
