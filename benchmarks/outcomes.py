@@ -47,20 +47,20 @@ def _plain(text: str) -> str:
     return re.sub(r"</?\w+>|(?<=\d),(?=\d\d\d)", "", unicodedata.normalize("NFKC", text)).casefold()
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return re.sub(r"[\W_]", "", _plain(text))
 
 
 def _says(text: str, answer: str) -> bool:
-    if len(_letters(answer)) > 8:
-        return _letters(answer) in _letters(text)
+    if len(letters(answer)) > 8:
+        return letters(answer) in letters(text)
     # "5" is not in "15" or "5.5".
     words = " *".join(re.escape(word) for word in _plain(answer).split())
     return re.search(rf"(?<![a-z\d])(?<!\d\.){words}(?![a-z\d])(?!\.0*[1-9])", _plain(text)) is not None
 
 
 def _quotes(text: str, clause: str) -> bool:
-    text, clause = _letters(text), _letters(clause)
+    text, clause = letters(text), letters(clause)
     found = [clause[at : at + _RUN] in text for at in range(max(len(clause) - _RUN, 0) + 1)]
     return sum(found) >= min(len(found) / 2, _ENOUGH_RUNS)
 

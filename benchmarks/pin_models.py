@@ -10,6 +10,7 @@ import torch
 from huggingface_hub import model_info, snapshot_download
 
 from research_agent.encoders import hub, probes
+from research_agent.encoders.adapters import repository_of
 from research_agent.encoders.cache import MANIFEST, Kind
 from research_agent.encoders.conversion import convert
 from research_agent.encoders.torch_encoder import TorchEncoder
@@ -17,8 +18,8 @@ from research_agent.encoders.torch_encoder import TorchEncoder
 
 def pinned(kind: Kind, name: str, folder: Path) -> dict[str, Any]:
     probes.KNOWN.pop(name, None)
-    revision = model_info(name).sha
-    files = snapshot_download(name, revision=revision, allow_patterns=hub.FILES)
+    revision = model_info(repository_of(name)).sha
+    files = snapshot_download(repository_of(name), revision=revision, allow_patterns=hub.FILES)
     convert(kind, name, files, folder)
     outputs = probes.sample(probes.outputs(kind, TorchEncoder(kind, name, "cpu", files, dtype=torch.float32)))
     precision = json.loads((folder / MANIFEST).read_bytes())["precision"]

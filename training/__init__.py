@@ -1,1 +1,1 @@
-"""Trains the answer judge. See README.md."""
+"""Trains the answer judge. See docs/judge.md."""

@@ -1,25 +1,27 @@
-"""Turns labelled folders into examples: for each question, the windows that search finds, and which of them answer."""
+"""Turns labelled folders into examples: for each question, the windows that are most like it, and which answer."""
 
 import argparse
 import json
-import unicodedata
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from benchmarks import datasets
+from benchmarks.outcomes import letters
 from research_agent import Workspace
 from research_agent.answers.statements import Span
+from research_agent.answers.windows import WINDOW_BYTES, Window
 from research_agent.language.text import is_cjk
-from research_agent.library.library import Library
-from research_agent.types import Evidence, Passage
-from training.candidates import likeliest_windows
-from training.windows import WINDOW_BYTES, Window
+from research_agent.types import Passage
+from training.pool import Pool
 
-_SEARCHED = 24
 _ENOUGH_LETTERS = 0.6  # of a phrase that runs over two statements
+_KEPT = 24  # of the windows that do not answer
+
+_letters_of = lru_cache(maxsize=2_000)(letters)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Candidate:
     text: str
     answers: list[Span]  # where the text answers
     is_beside_an_answer: bool  # in the same passage, so it may well answer too
+    values: list[Span] = field(default_factory=list)  # the answers' names, dates, amounts and periods
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Example:
     question: str
     is_answerable: bool
     candidates: list[Candidate]  # the likeliest first
+    has_value_labels: bool = False
 
     @property
     def is_english(self) -> bool:
@@ -46,49 +50,58 @@ def read_examples(path: Path) -> list[Example]:
     return [Example(**row | {"candidates": [Candidate(**each) for each in row["candidates"]]}) for row in rows]
 
 
-def letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+def places_of(phrase: str, text: str, within: Span) -> Span | None:
+    """Returns where most of a phrase's letters stand together in this part of a text, if they do."""
+    places = [at for at in range(*within) for _ in letters(text[at])]
+    own = "".join(map(letters, text[slice(*within)]))
+    match = SequenceMatcher(None, own, phrase, autojunk=False).find_longest_match()
+    if not match.size or match.size < _ENOUGH_LETTERS * len(phrase):
+        return None
+    return places[match.a], places[match.a + match.size - 1] + 1
 
 
 def answers_in(window: Window, phrases: list[str]) -> Iterator[Span]:
     """Yields the place of each labelled phrase, or of its statement where a row's cells have been given names."""
-    places = [at for at, character in enumerate(window.text) for _ in letters(character)]
-    text, body = "".join(map(letters, window.text)), letters(window.evidence.body)
-    first = sum(at < window.spans[0][0] for at in places)
+    body = _letters_of(window.evidence.body)
     for phrase in (each for each in phrases if each in body):
         if window.evidence.is_table:
             rows = zip(window.statements, window.spans, strict=True)
             yield from (span for row, span in rows if phrase in letters(row.quote))
-            continue
-        match = SequenceMatcher(None, text, phrase, autojunk=False).find_longest_match(first)
-        if match.size >= _ENOUGH_LETTERS * len(phrase):
-            yield places[match.a], places[match.a + match.size - 1] + 1
+        elif place := places_of(phrase, window.text, (window.spans[0][0], len(window.text))):
+            yield place
 
 
-def example_of(row: dict[str, Any], folder: Path, library: Library, size: int) -> Example | None:
+def candidate_of(window: Window, phrases: list[str], values: list[str]) -> Candidate:
+    answers = list(answers_in(window, phrases))
+    found = [places_of(value, window.text, answer) for answer in answers for value in values]
+    return Candidate(window.text, answers, _holds(window.evidence, phrases), list(filter(None, found)))
+
+
+def _holds(passage: Passage, phrases: list[str]) -> bool:
+    return any(phrase in _letters_of(passage.body) for phrase in phrases)
+
+
+def example_of(row: dict[str, Any], folder: Path, pool: Pool) -> Example | None:
     """Returns a question with its labelled windows, or None if no statement holds its answer, as with a heading."""
-    phrases, given = [letters(each) for each in row["answers"]], datasets.given(row, folder / "docs")
-    found = library.searcher.search(row["question"], _SEARCHED, given)
-
-    def holds(passage: Passage) -> bool:
-        return any(phrase in letters(passage.body) for phrase in phrases)
-
-    if phrases and not any(map(holds, found)):
-        sources = datasets.given({"given": row["relevant"]}, folder / "docs") or []
-        found += [each for source in sources for each in library.store.passages_of(source) if holds(each)][:1]
-    candidates = [
-        Candidate(window.text, list(answers_in(window, phrases)), holds(window.evidence))
-        for window in likeliest_windows(row["question"], list(map(Evidence.of, found)), library, size)
-    ]
+    phrases, values = ([letters(each) for each in row.get(key, [])] for key in ("answers", "values"))
+    given, relevant = (datasets.given({"given": row.get(key, [])}, folder / "docs") for key in ("given", "relevant"))
+    candidates = []
+    for place, window in enumerate(pool.likeliest(row["question"], given)):
+        if not _holds(window.evidence, phrases):
+            candidates += [Candidate(window.text, [], False)] if place < _KEPT else []
+        elif window.evidence.source in (relevant or []):  # the same words in another file may or may not answer
+            candidates.append(candidate_of(window, phrases, values))
     is_usable = bool(candidates) and bool(phrases) == any(each.answers for each in candidates)
-    return Example(folder.name, row["question"], bool(phrases), candidates) if is_usable else None
+    return Example(folder.name, row["question"], bool(phrases), candidates, "values" in row) if is_usable else None
 
 
 def examples_of(folder: Path, work: Path, size: int) -> Iterator[Example]:
-    with Workspace(work / "home", rerank=False) as ws:
-        library = ws.library(ws.ingest(folder / "docs", folder.name).corpus)
+    with Workspace(work / "home") as ws:
+        library = ws.library(folder.name, folder / "docs")
+        library.refresh(embed=False)
         rows = datasets.questions(folder.parent, folder.name)
-        yield from filter(None, (example_of(row, folder, library, size) for row in rows))
+        pool = Pool(library, [row["question"] for row in rows], size)
+        yield from filter(None, (example_of(row, folder, pool) for row in rows))
 
 
 if __name__ == "__main__":

@@ -256,21 +256,28 @@ def _plain(text: str) -> Sentence:
 def _blocks(pieces: Sequence[_Piece], units: Sequence[Unit]) -> Iterator[Block]:
     for index, of_unit in groupby(pieces, lambda piece: piece.unit):
         unit, own = units[index], list(of_unit)
-        yield from _table(unit, own) if isinstance(unit, source.Table) else _prose(unit, own)
+        yield from _table(unit, own) if isinstance(unit, source.Table) else _prose(own, _is_a_list(units, index))
 
 
-def _prose(unit: source.Paragraph, pieces: Sequence[_Piece]) -> Iterator[Block]:
+def _is_a_list(units: Sequence[Unit], at: int) -> bool:
+    """Whether a paragraph's lines are items. Sentences that nothing introduces may be prose, typed a line each."""
+    lines, before = _lines(units[at]), _lines(units[at - 1])[-1:] if at else []
+    is_introduced = any(map(leads_in, [*before, *lines[:-1]]))
+    return len(lines) > 1 and (is_introduced or not all(map(_ENDS_A_SENTENCE.search, lines[:-1])))
+
+
+def _prose(pieces: Sequence[_Piece], is_a_list: bool) -> Iterator[Block]:
     lines = [list(line) for _, line in groupby(pieces, lambda piece: piece.line)]
-    for is_bulleted, run in groupby(lines, lambda line: _has_a_bullet(line, unit)):
+    for is_bulleted, run in groupby(lines, lambda line: _has_a_bullet(line, is_a_list)):
         paragraphs: list[Block] = [Paragraph(_sentences(line)) for line in run]
         yield from [Listing([[each] for each in paragraphs])] if is_bulleted else paragraphs
 
 
-def _has_a_bullet(line: Sequence[_Piece], unit: source.Paragraph) -> bool:
+def _has_a_bullet(line: Sequence[_Piece], is_in_a_list: bool) -> bool:
     """Whether the line is shown with a bullet. One that has its own number keeps that."""
     if mark := list_mark(line[0].text):
         return bool(_BULLET.fullmatch(mark))
-    return "\n" in unit.text and not leads_in(line[-1].text) and any(piece.text != _GAP for piece in line)
+    return is_in_a_list and not leads_in(line[-1].text) and any(piece.text != _GAP for piece in line)
 
 
 def _sentences(line: Sequence[_Piece]) -> list[Sentence]:

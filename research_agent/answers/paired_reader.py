@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from research_agent.answers.llm_reader import LlmReader, UnusableReplyError
-from research_agent.answers.local_reader import MOST_CHOSEN, LocalReader
+from research_agent.answers.local_reader import LocalReader
 from research_agent.answers.reading import Reading
 from research_agent.answers.statements import Statement
 from research_agent.types import Evidence
 
 # Short enough for any context, and for a processor that reads a few words a second.
 _SHORTLIST, _SHORTLIST_CHARS = 6, 3_000
+_MOST_CHOSEN = 3
 
 
 class PairedReader:
@@ -42,5 +43,5 @@ class PairedReader:
         others = [each for each in shortlist if each not in said.chosen]
         if not others or self._model.choose(question, others).state == "answered":
             return own
-        chosen = list(dict.fromkeys([*said.chosen[: MOST_CHOSEN - 1], *answers, *said.chosen]))
-        return replace(said, chosen=chosen[:MOST_CHOSEN])
+        chosen = list(dict.fromkeys([*said.chosen[: _MOST_CHOSEN - 1], *answers, *said.chosen]))
+        return replace(said, chosen=chosen[:_MOST_CHOSEN])

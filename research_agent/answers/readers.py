@@ -11,10 +11,8 @@ from research_agent.settings import Settings
 
 
 def reader_for(library: Library, settings: Settings, ask: AskModel | None, *, for_cells: bool = False) -> Reader:
-    is_the_models_job = settings.reader_in_use == "llm"
-    # Where a language model reads alone, the larger local models have not been downloaded.
-    local = LocalReader(library, settings, light=is_the_models_job and not for_cells, for_cells=for_cells)
+    local = LocalReader(library, settings, for_cells=for_cells)
     if not ask:
         return local
     model = LlmReader(ask, library.profiles, settings, PROMPT_CHARS_FOR_A_CELL if for_cells else PROMPT_CHARS)
-    return model if is_the_models_job else PairedReader(local, model)
+    return model if settings.reader_in_use == "llm" else PairedReader(local, model)

@@ -15,19 +15,19 @@ from research_agent.library.library import Library
 from research_agent.library.parsing import with_context
 from research_agent.types import Passage
 
-PASSAGES, PASSAGES_FOR_EVERY = 8, 40
+PASSAGES, PASSAGES_FOR_THE_JUDGE, PASSAGES_FOR_EVERY = 8, 24, 40
 _AS_MANY_WORDS = 0.75
 _NOT_THE_SUBJECT = r"(?:\b(?:our|my|in|as|into|plain|the) |^\W*)"  # "our CFO asks", "in English"
 
 Found = TypeVar("Found", bound=Passage)
 
 
-def passages_for(
-    question: str, library: Library, sources: Sequence[str] | None, *, every: bool = False
+def search_for(
+    question: str, library: Library, sources: Sequence[str] | None, *, for_the_judge: bool, every: bool = False
 ) -> list[Passage]:
-    return in_scope(
-        question, library.searcher.search(question, PASSAGES_FOR_EVERY if every else PASSAGES, sources), library
-    )
+    """Returns the passages to read. The judge gets more than a language model, and needs no reranker before it."""
+    count = PASSAGES_FOR_EVERY if every else PASSAGES_FOR_THE_JUDGE if for_the_judge else PASSAGES
+    return library.searcher.search(question, count, sources, rerank=not for_the_judge)
 
 
 def in_scope(question: str, passages: Sequence[Found], library: Library) -> list[Found]:

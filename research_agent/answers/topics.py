@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from research_agent.answers.signals import as_read
 from research_agent.answers.statements import SETTING, Statement, statements_of
+from research_agent.answers.windows import setting_of
 from research_agent.errors import MissingModelError
 from research_agent.language.names import mentions
 from research_agent.language.synonyms import share_said
 from research_agent.library.library import Library
+from research_agent.library.profiles import Profiles
 from research_agent.types import Evidence
 
-_JUDGED = 48
+_JUDGED, _RANKED_CHARS = 48, 600
 _MOST_WORDS, _SURE = 0.6, 3.0
 _SAME_DOCUMENT = 0.4  # what each further statement of one document loses
 
@@ -28,7 +29,7 @@ def on_topic(topic: str, passages: Sequence[Evidence], library: Library) -> list
     }
     statements = sorted(statements, key=lambda each: -said[each])[:_JUDGED]
     try:
-        opinions = library.searcher.relevance(topic, [as_read(each, library.profiles) for each in statements])
+        opinions = library.searcher.relevance(topic, [_as_ranked(each, library.profiles) for each in statements])
     except MissingModelError:
         return []
     merit = {
@@ -45,6 +46,10 @@ def on_topic(topic: str, passages: Sequence[Evidence], library: Library) -> list
         merit[each] -= _SAME_DOCUMENT * taken[each.evidence.source]
         taken[each.evidence.source] += 1
     return sorted(merit, key=lambda each: -merit[each])
+
+
+def _as_ranked(statement: Statement, profiles: Profiles) -> str:
+    return f"{setting_of(statement, profiles)}: {statement.text[:_RANKED_CHARS]}"
 
 
 def main_statements(passages: Sequence[Evidence], count: int) -> list[Statement]:

@@ -12,9 +12,9 @@ from pathlib import Path
 from research_agent import encoders
 from research_agent.agent.journal import Journal
 from research_agent.agent.memory import Memory
-from research_agent.answers import signals
 from research_agent.database import Database
 from research_agent.doctor.check import Check
+from research_agent.encoders.adapters import ADAPTERS
 from research_agent.encoders.cache import Kind, UnsoundError, folder_of, opened
 from research_agent.errors import ResearchError
 from research_agent.formats.pdf import ocr
@@ -45,10 +45,10 @@ def models(settings: Settings) -> Iterator[Check]:
     wanted: dict[Kind, list[str | None]] = {
         "embedder": [settings.embedding_model] if settings.embedding_model else [*encoders.EMBEDDERS.values()],
         "cross_encoder": [
-            *([settings.rerank_model] if settings.rerank_model else [*encoders.RERANKERS.values(), signals.JUDGE]),
+            *([settings.rerank_model] if settings.rerank_model else encoders.RERANKERS.values()),
             *(encoders.ENGLISH_ENTAILMENT, encoders.LARGE_ENGLISH_ENTAILMENT, MULTILINGUAL, settings.entailment_model),
         ],
-        "span_model": [signals.SPAN_MODEL],
+        "judge": [*ADAPTERS],
     }
     for kind, names in wanted.items():
         for name in dict.fromkeys(filter(None, names)):

@@ -1,4 +1,4 @@
-"""Local embedding, ranking and span models. Each is loaded once for a process, on first use."""
+"""Local embedding, ranking and judging models. Each is loaded once for a process, on first use."""
 
 from __future__ import annotations
 
@@ -24,11 +24,12 @@ __all__ = [
     "LARGE_ENGLISH_ENTAILMENT",
     "RERANKERS",
     "Matrix",
+    "Tokens",
     "cross_encoder",
     "embedder",
+    "judge",
     "missing",
     "model_identity",
-    "span_model",
 ]
 
 Matrix = NDArray[np.float32]
@@ -46,16 +47,16 @@ RERANKERS = {False: "cross-encoder/ms-marco-MiniLM-L6-v2", True: "cross-encoder/
 
 
 class Tokens(NamedTuple):
-    """For each token of a question and a text: its scores as an answer's start and end, and its place in the text."""
+    """The judge's two scores for each token of a text and a question, and each token's place in the text."""
 
     scores: Matrix
-    places: list[tuple[int, int] | None]  # None outside the text; the first token stands for "no answer"
+    places: list[tuple[int, int] | None]  # None outside the text; the first token stands for the whole of it
 
     @classmethod
     def of(cls, scores: Matrix, encoding: Any) -> Tokens:
         return cls(
             scores,
-            [at if part == 1 else None for at, part in zip(encoding.offsets, encoding.sequence_ids, strict=True)],
+            [at if part == 0 else None for at, part in zip(encoding.offsets, encoding.sequence_ids, strict=True)],
         )
 
 
@@ -69,7 +70,7 @@ class Encoder(Protocol):
         """A row of raw scores, one for each label, for each pair."""
 
     def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
-        """Where in each text a span model finds the answer to its question."""
+        """What the judge makes of each text and its question."""
 
 
 class _Failure(NamedTuple):
@@ -93,14 +94,14 @@ def cross_encoder(name: str, settings: Settings) -> Encoder:
     return _load("cross_encoder", name, settings)
 
 
-def span_model(name: str, settings: Settings) -> Encoder:
-    return _load("span_model", name, settings)
+def judge(name: str, settings: Settings) -> Encoder:
+    return _load("judge", name, settings)
 
 
 def missing(settings: Settings, since: float) -> dict[str, str]:
     """The models that were wanted since this moment of `time.monotonic()` and could not be had, with the causes."""
     failures = [(key, each) for key, each in list(_failed.items()) if key[3] == settings.cache]
-    return {key[1]: each.error.cause for key, each in failures if each.wanted >= since}
+    return {key[1].partition("@")[0]: each.error.cause for key, each in failures if each.wanted >= since}
 
 
 def _load(kind: Kind, name: str, settings: Settings) -> Encoder:

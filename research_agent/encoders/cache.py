@@ -14,13 +14,14 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from research_agent.encoders.adapters import ADAPTERS, adapter_digest
 from research_agent.errors import ResearchError
 from research_agent.language.text import one_line, shorten
 
 if TYPE_CHECKING:
     from research_agent.encoders import Encoder
 
-Kind = Literal["embedder", "cross_encoder", "span_model"]
+Kind = Literal["embedder", "cross_encoder", "judge"]
 
 MANIFEST = "manifest.json"
 GRAPH = "model.onnx"
@@ -36,7 +37,9 @@ class UnsoundError(ResearchError):
 
 
 def model_identity(name: str) -> str:
-    """A hub model is known by its name; a folder's files can change under the same name."""
+    """A hub model is known by its name. A folder's files and an adapter can change under the same name."""
+    if name in ADAPTERS:
+        return f"{name}@{adapter_digest(name)}"
     folder = Path(name)
     if not folder.is_dir():
         return name

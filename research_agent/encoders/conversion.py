@@ -7,11 +7,10 @@ does, the folder gets no graph, and the model runs on torch.
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 import onnx
 import torch
@@ -19,12 +18,10 @@ import torch
 from research_agent.encoders import probes
 from research_agent.encoders.cache import GRAPH, MANIFEST, TOKENIZER, Kind
 from research_agent.encoders.onnx_encoder import OnnxEncoder
-from research_agent.encoders.quantization import quantize
+from research_agent.encoders.quantization import Precision, quantize
 from research_agent.encoders.torch_encoder import TorchEncoder
 
-# The products that each precision leaves as they are. In some models a few huge activations enter each layer's last
-# one, and int8 loses the rest beside them.
-_KEPT = {"int8": r"(?!)", "mostly int8": r"layer\.\d+/output/dense/MatMul$", "float32": None}
+_PRECISIONS = [*get_args(Precision), "float32"]  # the smallest and quickest first
 
 
 class _WholeModel(torch.nn.Module):  # type: ignore[misc]
@@ -40,14 +37,14 @@ class _WholeModel(torch.nn.Module):  # type: ignore[misc]
             features["token_type_ids"] = token_type_ids
         if self.kind == "embedder":
             return self.model(features)["sentence_embedding"]
-        return self.model(features) if self.kind == "span_model" else self.model.model(**features).logits
+        return self.model(features) if self.kind == "judge" else self.model.model(**features).logits
 
 
 def convert(kind: Kind, name: str, files: str | None, folder: Path, precision: str | None = None) -> None:
     """With a `precision`, checking the result is left to the caller."""
     original = TorchEncoder(kind, name, "cpu", files, check=not precision, dtype=torch.float32)
     try:
-        for _ in _forms(kind, original, folder, [precision] if precision else list(_KEPT)):
+        for _ in _forms(kind, original, folder, [precision] if precision else _PRECISIONS):
             if precision or probes.agree(kind, *(probes.outputs(kind, one) for one in (original, OnnxEncoder(folder)))):
                 return
         reason = "its output differs from the original's"
@@ -87,8 +84,8 @@ def _forms(kind: Kind, original: TorchEncoder, folder: Path, precisions: list[st
     )
     for precision in precisions:
         graph = onnx.load_from_string(traced.getvalue())
-        if kept := _KEPT[precision]:
-            quantize(graph.graph, re.compile(kept))
+        if precision != "float32":
+            quantize(graph.graph, cast(Precision, precision))
             graph = onnx.shape_inference.infer_shapes(graph)  # onnxruntime fuses only what it knows the shapes of
         onnx.save(graph, folder / GRAPH)
         del graph

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from research_agent.encoders.adapters import repository_of
 from research_agent.encoders.probes import KNOWN
 from research_agent.errors import MissingModelError, ModelError
 from research_agent.language.text import one_line
@@ -18,7 +19,7 @@ def stored(name: str) -> str | None:
     """Its folder in Hugging Face's own cache, if the weights are there. Other files may not be."""
     from huggingface_hub import try_to_load_from_cache
 
-    weights = try_to_load_from_cache(name, "model.safetensors", revision=KNOWN[name]["revision"])
+    weights = try_to_load_from_cache(repository_of(name), "model.safetensors", revision=KNOWN[name]["revision"])
     return str(Path(weights).parent) if isinstance(weights, str) else None
 
 
@@ -27,8 +28,8 @@ def download(name: str, scratch: Path | None = None) -> str:
     import huggingface_hub as hub
 
     try:
-        revision, own = _served(name, KNOWN[name]["revision"]), None if stored(name) else scratch
-        return str(hub.snapshot_download(name, revision=revision, local_dir=own, allow_patterns=FILES))
+        revision, own = _served(repository_of(name), KNOWN[name]["revision"]), None if stored(name) else scratch
+        return str(hub.snapshot_download(repository_of(name), revision=revision, local_dir=own, allow_patterns=FILES))
     except Exception as error:
         if folder := stored(name):
             return folder

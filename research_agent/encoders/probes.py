@@ -30,8 +30,9 @@ _SAMPLED = 48
 def outputs(kind: Kind, encoder: Encoder, pairs: list[tuple[str, str]] = PAIRS) -> Matrix:
     if kind == "cross_encoder":
         return encoder.logits(pairs)
-    if kind == "span_model":
-        return np.vstack([found.scores for found in encoder.tokens(pairs)])
+    if kind == "judge":
+        judged = encoder.tokens([(text, question) for question, text in pairs])
+        return np.array([found.scores[0, 0] for found in judged])
     queries, documents = zip(*pairs, strict=True)
     return np.vstack([encoder.embed(queries, "query"), encoder.embed(documents, "document")])
 

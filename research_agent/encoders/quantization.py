@@ -6,19 +6,21 @@ at a time and copies the model through the disk twice, which is most of the time
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
 
 Array = NDArray[Any]
+# In some models a few tokens bring huge activations to each layer's last product, and int8 loses the rest beside them.
+# "int8 by token" first scales each token alike there, and "mostly int8" leaves that product in float32.
+Precision = Literal["int8", "int8 by token", "mostly int8"]
 
 
-def quantize(graph: GraphProto, kept: re.Pattern[str]) -> None:
-    """In place, except for the nodes whose names match `kept`."""
+def quantize(graph: GraphProto, precision: Precision) -> None:
+    """Rewrites the graph in place."""
     weights = {each.name: each for each in graph.initializer if each.data_type == TensorProto.FLOAT}
     made: dict[str, list[str]] = {}
 
@@ -38,12 +40,24 @@ def quantize(graph: GraphProto, kept: re.Pattern[str]) -> None:
         yield helper.make_node("Mul", [a[1], b[1]], [f"{out}:scales"])
         yield helper.make_node("Mul", [f"{out}:floats", f"{out}:scales"], [out])
 
+    def product_by_token(left: str, right: str, out: str) -> Iterator[NodeProto]:
+        yield helper.make_node("Abs", [left], [f"{out}:sizes"])
+        yield helper.make_node("ReduceMax", [f"{out}:sizes"], [f"{out}:largest"], axes=[-1])
+        yield helper.make_node("Div", [left, f"{out}:largest"], [f"{out}:alike"])
+        yield from product(f"{out}:alike", right, f"{out}:of alike")
+        yield helper.make_node("Mul", [f"{out}:of alike", f"{out}:largest"], [out])
+
     def rewritten(node: NodeProto) -> Iterator[NodeProto]:
         inputs, out = node.input, node.output[0]
         options = {each.name: helper.get_attribute_value(each) for each in node.attribute if node.op_type == "Gemm"}
         is_linear = options == {"alpha": 1, "beta": 1, "transB": 1} and len(inputs) == 3
-        if node.op_type == "MatMul" and inputs[1] in weights and not kept.search(node.name):
-            yield from product(inputs[0], inputs[1], out)
+        if node.op_type == "MatMul" and inputs[1] in weights and len(shape := weights[inputs[1]].dims) == 2:
+            if precision == "int8" or shape[0] <= shape[1]:  # only a layer's last product narrows
+                yield from product(inputs[0], inputs[1], out)
+            elif precision == "int8 by token":
+                yield from product_by_token(inputs[0], inputs[1], out)
+            else:
+                yield node
         elif is_linear and inputs[1] in weights:
             yield from product(inputs[0], inputs[1], f"{out}:product", transposed=True)
             yield helper.make_node("Add", [f"{out}:product", inputs[2]], [out])

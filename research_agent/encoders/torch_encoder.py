@@ -4,33 +4,33 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from research_agent.encoders import Matrix, Tokens, hub, probes
+from research_agent.encoders.adapters import ADAPTERS, repository_of
 from research_agent.encoders.cache import Kind
+from research_agent.encoders.judge_model import JudgeModel
 
 
-class _SpanModel(torch.nn.Module):  # type: ignore[misc]
-    """A question-answering model, in the shape that sentence-transformers gives the others."""
+class _AdaptedJudge(JudgeModel):
+    """The judge with its adapter merged, in the shape that sentence-transformers gives the other models."""
 
     max_seq_length, default_prompt_name = 512, None
 
-    def __init__(self, name: str, device: str, model_kwargs: dict[str, Any], local_files_only: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self, name: str, source: str, device: str, model_kwargs: dict[str, Any], local_files_only: bool
+    ) -> None:
+        super().__init__(repository_of(source), local_files_only, **{"dtype": torch.float32} | model_kwargs)
         self.prompts: dict[str, str] = {}
-        self.tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
-        model = AutoModelForQuestionAnswering.from_pretrained(name, local_files_only=local_files_only, **model_kwargs)
-        self.model = model.to(device).eval()
-
-    def forward(self, features: dict[str, Any]) -> Any:
-        found = self.model(**features)
-        return torch.stack([found.start_logits, found.end_logits], -1)
+        self.to(device)
+        self.merge(load_file(ADAPTERS[name]))
 
 
 class TorchEncoder:
@@ -39,7 +39,11 @@ class TorchEncoder:
     ) -> None:
         """`files` is a folder that the model has been downloaded to."""
         transformers_logging.disable_progress_bar()
-        loader = {"embedder": SentenceTransformer, "cross_encoder": CrossEncoder, "span_model": _SpanModel}[kind]
+        loader = {
+            "embedder": SentenceTransformer,
+            "cross_encoder": CrossEncoder,
+            "judge": partial(_AdaptedJudge, name),
+        }[kind]
         self._lock = threading.Lock()  # the tokenizer changes its own settings in each call
         # A model that is already here must cost no network call, but half of one can load too.
         for is_local in (True, False):
@@ -69,6 +73,8 @@ class TorchEncoder:
 
     def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
         with self._lock, torch.no_grad():
-            inputs = [self.model.tokenizer(*pair, truncation=True, return_tensors="pt") for pair in pairs]
+            inputs = [
+                self.model.tokenizer(*pair, truncation=True, max_length=512, return_tensors="pt") for pair in pairs
+            ]
             scores = [self.model(dict(each.to(self.model.model.device)))[0].float().cpu().numpy() for each in inputs]
         return [Tokens.of(found, each.encodings[0]) for found, each in zip(scores, inputs, strict=True)]

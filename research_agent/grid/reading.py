@@ -10,13 +10,14 @@ from pydantic import TypeAdapter
 
 from research_agent.answers import scope
 from research_agent.answers.llm_reader import AskModel, prompt_source
-from research_agent.answers.local_reader import WEIGHTS_FILE
+from research_agent.answers.local_reader import THRESHOLDS
 from research_agent.answers.readers import reader_for
 from research_agent.answers.reading import Reading
 from research_agent.answers.statements import Statement, continued
 from research_agent.compare import amendments, values
 from research_agent.compare.candidates import nearby
 from research_agent.compare.selection import Selection
+from research_agent.encoders import model_identity
 from research_agent.grid.columns import Column
 from research_agent.library.library import Library
 from research_agent.library.store import StoredFile
@@ -65,7 +66,9 @@ class CellReader:
         self._uses_llm, (done, total) = bool(model) and settings.reader_in_use == "llm", library.vector_progress()
         self._identity = [
             _METHOD,
-            [model, prompt_source(settings)] if self._uses_llm else WEIGHTS_FILE.read_text() + model,
+            [model, prompt_source(settings)]
+            if self._uses_llm
+            else [model, repr(THRESHOLDS), *map(model_identity, THRESHOLDS)],
             settings.rerank_model,
             done == total,
         ]
@@ -78,7 +81,8 @@ class CellReader:
         """Raises `ToolError` if the language model cannot be asked."""
         sources, passages = [file.source for file in files], _Passages()
         query = f"{column.asked} {column.hint}".strip()
-        found = [passages.add(each) for each in self._library.searcher.search(query, scope.PASSAGES, sources)]
+        searched = scope.search_for(query, self._library, sources, for_the_judge=not self._uses_llm)
+        found = [passages.add(each) for each in searched]
         reading = self._reader.read(query if self._uses_llm else column.asked, found)
         if reading.state != "answered":
             return Found(reading.state, passages.cite([Quote(each.evidence.id, each.quote) for each in reading.chosen]))

@@ -26,22 +26,20 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
     cell, chosen = GridCell(found.state, citations=found.citations), _bare(found.value or "")
     if found.state != "answered" or kind == "yes_no":
         return replace(cell, value=found.yes_no)
+    if not chosen or _is_one_of_several_cases(found.citations):
+        return cell
     if kind == "name" and len(chosen.split()) > _WORDS_IN_A_NAME and chosen == _bare(found.citations[0].quote):
         return replace(cell, state="unsure")  # the reader found no name in the sentence, and gave all of it
-    if _is_one_of_several_cases(found.citations):
+    among, start = find_figures(found.said), found.said.find(chosen)
+    if chosen == likely_number(found.said, among).rstrip().removesuffix("."):
         return cell
-    among = find_figures(found.said)
-    if chosen and chosen == likely_number(found.said, among).rstrip().removesuffix("."):
-        return cell
-    if chosen:
-        start = found.said.find(chosen)
-        among = [each for each in among if start >= 0 and each.start < start + len(chosen) and start < each.end]
+    among = [each for each in among if start >= 0 and each.start < start + len(chosen) and start < each.end]
     fitting = [each for each in among if _fits(each, kind, chosen)]
     if fitting and all(each.same_as(fitting[0]) for each in fitting):
         if kind != "period" and _is_a_window(fitting[0], found.said):
             return cell
         return _typed(replace(cell, value=fitting[0].text), fitting[0])
-    return replace(cell, value=chosen) if kind in ("text", "name") and 0 < len(chosen) <= _LONGEST else cell
+    return replace(cell, value=chosen) if kind in ("text", "name") and len(chosen) <= _LONGEST else cell
 
 
 def typed_by_hand(text: str, kind: ValueType) -> GridCell:
@@ -57,8 +55,8 @@ def _fits(figure: Figure, kind: ValueType, chosen: str) -> bool:
         case "period":
             return figure.unit in DURATIONS
         case "amount":
-            return figure.unit not in ("date", "time", "calendar_year") and bool(figure.unit or figure.noun or chosen)
-    return kind == "text" and bool(figure.unit) and 2 * len(figure.text) > len(chosen) > 0
+            return figure.unit not in ("date", "time", "calendar_year")
+    return kind == "text" and bool(figure.unit) and 2 * len(figure.text) > len(chosen)
 
 
 def _is_one_of_several_cases(citations: list[Citation]) -> bool:

@@ -50,7 +50,7 @@ class Searcher:
         self._similarity = Similarity(chroma, settings)
         self._cached: KeywordIndex | None = None
 
-    def search(self, query: str, top_k: int, sources: Sequence[str] | None) -> list[Passage]:
+    def search(self, query: str, top_k: int, sources: Sequence[str] | None, *, rerank: bool = True) -> list[Passage]:
         if self._needs_second_vectors(query):
             with suppress(MissingModelError):
                 vectors.fill_for(second_vectors.fill(self._store, self._settings), _SECOND_VECTORS_SECONDS, finish=0)
@@ -60,7 +60,7 @@ class Searcher:
             if not allowed.any():
                 return []
             scores, query = self._first_scores(db, index, query, allowed), without_instructions(query)
-            if self._settings.rerank:
+            if rerank and self._settings.rerank:
                 with suppress(MissingModelError):
                     scores = self._reranked(db, index, query, scores)
             scores = self._with_second_hop(db, index, query, scores)

@@ -18,7 +18,7 @@ from research_agent.language.text import language_of
 from research_agent.messages import in_language
 from research_agent.tools.base import Context, Gathered, Result, Tool
 from research_agent.tools.cautions import with_cautions
-from research_agent.types import Claim, Evidence, Quote
+from research_agent.types import Claim, Evidence, Passage, Quote
 
 _REMARKS = {
     "answered": "These answer it:",
@@ -37,10 +37,11 @@ def find_answer(
     """For one plain fact: searches, and gives the sentences that answer. `every`: all that do."""
     library, gathered = context.library, Gathered()
     if context.is_closing:
-        found = [item for item in context.evidence.values() if item.kind == "document"][::-1]
-        passages = gathered.add(scope.in_scope(question, found, library))
+        found: Sequence[Passage] = [item for item in context.evidence.values() if item.kind == "document"][::-1]
     else:
-        passages = gathered.add(scope.passages_for(question, library, context.within(sources), every=every))
+        is_local = not _is_the_models_choice(context, [])
+        found = scope.search_for(question, library, context.within(sources), for_the_judge=is_local, every=every)
+    passages = gathered.add(scope.in_scope(question, found, library))
     reading, gaps = _read(context, question, [each for each in passages if not each.aside], every)
     if reading.state == "answered" and recency.is_outdated(question, reading.chosen, library.profiles):
         near = [] if context.is_closing else nearby(reading.chosen[0], library, context.within(sources)).passages
@@ -51,11 +52,14 @@ def find_answer(
     if reading.state != "answered":
         nearest = Draft([], gaps=[question, *gaps], nearest=_closest(reading, passages))
         return gathered.result(nearest, text=_REMARKS[reading.state])
+    if not (every or context.is_closing):
+        # Passages far down are there for the judge. Set against the answer, they would only make false conflicts.
+        passages = list(dict.fromkeys([*passages[: scope.PASSAGES], *(each.evidence for each in reading.chosen)]))
     chosen = [_whole(each, context, gathered) for each in reading.chosen]
     others = [] if context.is_closing else gathered.add(nearby(chosen[0], library, context.within(sources)).passages)
     selection = Selection(library, context.settings, list(dict.fromkeys([*passages, *others])))
     first, *further = selection.in_force(chosen)
-    # The local reader is sure only of its first choice. The rest are other candidates.
+    # The local reader is surest of its first choice. The rest passed its threshold too, and may say the same again.
     direct = [first, *further] if every or _is_the_models_choice(context, gaps) else [first]
     taken = [each for statement in direct for each in selection.take(statement)]
     newer = [] if every or context.is_closing else _newer(context, taken, passages, sources, gathered)

@@ -138,3 +138,9 @@ def test_a_list_of_thousands_keeps_its_lead_in_and_the_items_round_the_key(resea
     excerpt = research({"stock.md": text}, "Where does the fire extinguisher hang?")["claims"][0]["excerpt"]
     assert excerpt.startswith("Stock\nThe store is laid out as follows:\n…\n- Shelf 24") and len(excerpt) <= 1_200
     assert "\n".join(items[2_499:2_502]) in excerpt
+
+
+def test_prose_typed_a_sentence_a_line_gets_no_bullets(research):
+    text = "# Post\n\nParcels are collected at four.\nLetters go out at noon.\nStamps are kept in the drawer.\n"
+    excerpt = research({"post.md": text}, "When are parcels collected?")["claims"][0]["excerpt"]
+    assert "Letters go out at noon." in excerpt and "- " not in excerpt

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from research_agent import ResearchError, Workspace, encoders
-from research_agent.answers import signals
+from research_agent.encoders.adapters import ENGLISH_JUDGE
 
 pytestmark = pytest.mark.slow
 
@@ -60,14 +60,15 @@ def test_a_grid_is_not_filled_without_models(block_hub, home, folder, out, tmp_p
         ws.grid(["How long is the warranty?"], docs=folder(DOCS), out=out)
 
 
-@pytest.mark.parametrize("is_whole", [True, False])
-def test_models_copied_from_another_machine_answer(ask, block_hub, copy_model, tmp_path, is_whole):
-    carried = [("embedder", encoders.EMBEDDERS[False]), ("cross_encoder", encoders.RERANKERS[False])]
-    carried += [("cross_encoder", signals.JUDGE), ("span_model", signals.SPAN_MODEL)] * is_whole
-    for kind, name in carried:
-        copy_model(kind, name, tmp_path / "cache")
+@pytest.mark.parametrize("has_the_judge", [True, False])
+def test_models_copied_from_another_machine_answer(ask, block_hub, copy_model, tmp_path, has_the_judge):
+    copy_model("embedder", encoders.EMBEDDERS[False], tmp_path / "cache")
+    if has_the_judge:
+        copy_model("judge", ENGLISH_JUDGE, tmp_path / "cache")
     block_hub()
     report, text = ask("How long does the warranty last?", {"warranty.md": DOCS["warranty.md"]})
-    assert "24 months" in report["claims"][0]["text"]
-    assert list(report["method"]["missing_models"]) == [signals.JUDGE] * (not is_whole)
-    assert ("Some local models were missing" in text) != is_whole
+    if has_the_judge:
+        assert "24 months" in report["claims"][0]["text"] and not report["method"]["missing_models"]
+    else:
+        assert "24 months" in report["nearest"][0]["quote"] and not report["claims"]
+        assert list(report["method"]["missing_models"]) == [ENGLISH_JUDGE] and "Some local models were missing" in text

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import sqlite3
 import subprocess
 import sys
@@ -13,8 +12,8 @@ import pytest
 from filelock import FileLock
 
 from research_agent import ResearchError, Workspace, encoders
-from research_agent.answers import signals
 from research_agent.encoders import clock, probes
+from research_agent.encoders.adapters import ADAPTERS
 from research_agent.encoders.cache import GRAPH, MANIFEST, TOKENIZER, UnsoundError, folder_of, opened, scratch_for
 from research_agent.encoders.onnx_encoder import OnnxEncoder
 from research_agent.settings import Settings
@@ -25,7 +24,7 @@ FILES = ["*.json", "model.safetensors"]
 
 
 def test_every_default_model_is_pinned():
-    names = {*encoders.EMBEDDERS.values(), *encoders.RERANKERS.values(), signals.JUDGE, signals.SPAN_MODEL}
+    names = {*encoders.EMBEDDERS.values(), *encoders.RERANKERS.values(), *ADAPTERS}
     names |= {encoders.FORMER_EMBEDDER, encoders.ENGLISH_ENTAILMENT, encoders.LARGE_ENGLISH_ENTAILMENT, MULTILINGUAL}
     assert names == set(probes.KNOWN)
 
@@ -72,12 +71,30 @@ def test_quantization_gives_onnxruntimes_own_numbers(tmp_path):
     quantize_dynamic(
         tmp_path / "float", tmp_path / "int8", weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
     )
-    quantize(model.graph, re.compile("(?!)"))
+    quantize(model.graph, "int8")
     theirs, ours = (
         InferenceSession(graph).run(None, {"ids": np.arange(50)})[0]
         for graph in (tmp_path / "int8", model.SerializeToString())
     )
     assert np.allclose(theirs, ours, atol=1e-5)
+
+
+@pytest.mark.parametrize(("precision", "is_kept"), [("int8", False), ("int8 by token", True), ("mostly int8", True)])
+def test_a_small_token_beside_a_huge_one_is_lost_only_in_plain_int8(precision, is_kept):
+    import onnx.parser
+    from onnxruntime import InferenceSession
+
+    from research_agent.encoders.quantization import quantize
+
+    model = onnx.parser.parse_model("""<ir_version: 8, opset_import: ["": 17]>
+        tiny (float[n, 16] tokens) => (float[n, 4] out) { out = MatMul(tokens, last) }""")
+    random = np.random.default_rng(0)
+    last, tokens = (random.normal(size=shape).astype(np.float32) for shape in ((16, 4), (2, 16)))
+    tokens[0] *= 1_000
+    model.graph.initializer.append(onnx.numpy_helper.from_array(last, "last"))
+    quantize(model.graph, precision)
+    [out] = InferenceSession(model.SerializeToString()).run(None, {"tokens": tokens})
+    assert np.allclose(out[1], tokens[1] @ last, atol=0.2) == is_kept
 
 
 @pytest.mark.slow

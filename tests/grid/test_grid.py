@@ -169,3 +169,22 @@ def test_a_model_can_query_the_grid_that_it_asked_for(ws, folder, out):
     with Provider(model) as server:
         report = ws.research("Which ends first?", docs=folder(LEASES), out=out, base_url=server.url, model="scripted")
     assert (texts(report.to_dict()), len(report.grid.rows)) == (["mill.md ends on 2028-02-01."], 3)
+
+
+@pytest.mark.parametrize(
+    ("clause", "question", "value"),
+    [
+        (
+            "Governing Law. This Order is subject to the laws of the Province of Alberta.",
+            "Which law governs?",
+            "Province of Alberta",
+        ),
+        ("The hire begins on 4 April 2027 and goes on until the Hirer ends it.", "When does the hire expire?", None),
+        ("The Owner's liability is limited to the Charges paid by the Hirer.", "What is the cap on liability?", None),
+        ("The deposit is $750, payable within 10 days.", "How much is the deposit?", "$750"),
+    ],
+)
+def test_a_short_value_is_a_name_or_figure_that_answers(ws, folder, out, clause, question, value):
+    (row,) = ws.grid([question], docs=folder({"hire.md": f"# Van hire\n\n{clause}\n"}), out=out).grid.rows
+    assert row.cells[0].value == value
+    assert row.cells[0].citations[0].quote in clause

@@ -55,10 +55,10 @@ def test_offsets_become_the_words_that_the_file_had_at_its_commit(restored):
 @pytest.mark.slow
 def test_examples_mark_the_phrase_in_prose_and_the_row_in_a_table(restored, tmp_path):
     marked = [
-        [each.text[start:end] for each in example.candidates for start, end in each.answers]
+        [each.text[start:end] for each in example.candidates for start, end in each.answers + each.values]
         for example in examples_of(restored, tmp_path, 520)
     ]
-    assert marked == [["25 days of leave"], ["Senior — Bonus: £900"], []]
+    assert marked == [["25 days of leave", "25 days"], ["Senior — Bonus: £900"], []]
 
 
 def test_no_document_is_in_two_parts_of_the_stored_questions():
@@ -77,12 +77,14 @@ def tiny_judge(tmp_path):
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
     from transformers import DebertaV2Config, DebertaV2ForSequenceClassification, PreTrainedTokenizerFast
 
-    from training.judge_model import JudgeModel
+    from research_agent.encoders.judge_model import JudgeModel
 
     tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(WORDS.split())}, "[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.post_processor = processors.TemplateProcessing("[CLS] $A", "[CLS] $A [CLS] $B:1", [("[CLS]", 2)])
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]").save_pretrained(tmp_path / "base")
+    PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, pad_token="[PAD]", cls_token="[CLS]", sep_token="[CLS]"
+    ).save_pretrained(tmp_path / "base")
     sizes = {"hidden_size": 32, "pooler_hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
     positions = {
         "relative_attention": True,
@@ -91,7 +93,7 @@ def tiny_judge(tmp_path):
         "share_att_key": True,
     }
     config = DebertaV2Config(
-        vocab_size=16, num_hidden_layers=7, num_labels=3, initializer_range=0.2, **sizes, **positions
+        vocab_size=16, num_hidden_layers=2, num_labels=3, initializer_range=0.2, **sizes, **positions
     )
     torch.manual_seed(0)
     DebertaV2ForSequenceClassification(config).save_pretrained(tmp_path / "base")
@@ -99,26 +101,40 @@ def tiny_judge(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_trained_adapter_merges_into_the_model_that_was_trained(tiny_judge, tmp_path):
+def test_the_judges_attention_is_that_of_transformers_with_or_without_padding(tiny_judge):
+    import torch
+
+    from training.fitting import scores_of
+    from training.tokenized import Question, Text
+
+    judge, texts = tiny_judge(), [[3, 5, 6, 8, 4, 5, 7] * 3, [4, 5, 7]]
+    with torch.no_grad():
+        ours = scores_of(judge, [(Question("a", [9, 10], []), Text(each)) for each in texts])[:, 0, 0]
+        theirs = torch.cat([judge.model(torch.tensor([[2, *each, 2, 9, 10, 2]])).logits for each in texts])
+    assert torch.allclose(ours, theirs[:, 0] - theirs[:, 1:].logsumexp(1), atol=1e-4)
+
+
+@pytest.mark.slow
+def test_a_trained_adapter_merges_into_a_model_that_finds_the_answer_and_its_value(tiny_judge, tmp_path):
     import torch
     from safetensors.torch import load_file
 
-    from training.packing import packed_scores
-    from training.train import train
+    from training.fitting import Recipe, fit
+    from training.train import tokenized
 
     leave, parking = "leave is days long", "parking is free"
+    wrong = Candidate(parking, [], False)
     examples = [
-        Example("a", "what is leave", True, [Candidate(leave, [(9, 13)], True), Candidate(parking, [], False)]),
-        Example("a", "what costs", False, [Candidate(leave, [], False), Candidate(parking, [], False)]),
+        Example("a", "what is leave", True, [Candidate(leave, [(9, 13)], True, [(9, 13)]), wrong], True),
+        Example("a", "what costs", False, [Candidate(leave, [], False), wrong]),
     ]
-    train(trained := tiny_judge(), examples, 40, tmp_path / "adapter.safetensors", 0)
+    recipe = Recipe(epochs=150, rate=3e-3, questions_a_step=2, bfloat16=False)
+    fit(trained := tiny_judge(), tokenized(examples, trained.tokenizer), recipe, tmp_path / "adapter.safetensors")
     (merged := tiny_judge()).merge(load_file(tmp_path / "adapter.safetensors"))
 
     pairs = [(leave, "what is leave"), (parking, "what is leave"), (leave, "what costs")]
-    encoded = [merged.tokenizer(*pair, return_tensors="pt") for pair in pairs]
     with torch.no_grad():
-        alone = [merged(each)[0] for each in encoded]
-        packed = packed_scores(trained, [each["input_ids"][0].tolist() for each in encoded])
-    assert all(torch.allclose(one, other, atol=0.05) for one, other in zip(alone, packed, strict=True))
-    assert [bool(each[0] > 0) for each in alone] == [True, False, False]
-    assert WORDS.split()[encoded[0]["input_ids"][0, 1 + alone[0][1:5].argmax()]] == "days"
+        scores = [merged(merged.tokenizer(*pair, return_tensors="pt"))[0] for pair in pairs]
+    assert [bool(each[0, 0] > 0) for each in scores] == [True, False, False]
+    where, value = scores[0][1:5].T
+    assert (leave.split()[where.argmax()], (value > 0).tolist()) == ("days", [False, False, True, False])

@@ -63,7 +63,7 @@ def _cell(subject: str, term: str, subjects: list[str], context: Context) -> Ask
     sources = files_called(subject, context) or None
     if context.settings.reader_in_use == "llm":
         return ask("find_answer", question=f"{subject}: {term}?", sources=sources)
-    # The local reader is fitted to whole questions, and a term is a word or two.
+    # The judge is trained on whole questions, and a term is a word or two.
     return ask("find_term", subject=subject, term=term, others=subjects, sources=sources)
 
 

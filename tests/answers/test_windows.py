@@ -1,10 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from research_agent.answers.judge import Judgement
 from research_agent.answers.statements import statements_of
+from research_agent.answers.windows import windows_of
 from research_agent.library.profiles import Profiles
 from research_agent.types import Evidence
-from training.windows import windows_of
 
 LINES = [
     "Staff get 25 days of leave. It may not be carried over.",
@@ -43,3 +44,13 @@ def test_an_answer_is_read_after_the_question_that_it_answers():
 def test_a_list_that_is_cut_keeps_its_lead_in():
     first, *rest = windows("Bring these:\n- a loud whistle\n- a small dry bag\n- a spare layer", 20)
     assert rest and all("Bring these:" in window.text for window in (first, *rest))
+
+
+def test_the_key_is_one_item_or_the_whole_list_as_the_answer_is_spread():
+    [window] = windows("Bring these:\n- a whistle\n- a dry bag\n- a phone")
+
+    def key(*shares):
+        return Judgement(window, 3.0, list(zip(window.spans, shares, strict=True))).key
+
+    assert key(0.05, 0.05, 0.85, 0.05).text == "Bring these: a dry bag"
+    assert key(0.1, 0.35, 0.3, 0.25).items == ("- a whistle", "- a dry bag", "- a phone")
