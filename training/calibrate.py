@@ -33,6 +33,7 @@ class Trial:
     answer: str
     is_right: bool
     is_shown: bool
+    windows: int  # that were read
 
 
 def trial_of(row: dict[str, Any], docs: Path, library: Library) -> Trial | None:
@@ -62,6 +63,7 @@ def trial_of(row: dict[str, Any], docs: Path, library: Library) -> Trial | None:
         answer,
         outcomes.holds(row, [answer]),
         any(outcomes.holds(row, [shown(each, _CLOSEST_CHARS)]) for each in best),
+        len(judgements),
     )
 
 

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain
 
-from research_agent import encoders
 from research_agent.answers.statements import Statement, statements_of
 from research_agent.answers.windows import WINDOW_BYTES, Window, windows_of
-from research_agent.errors import MissingModelError
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library.library import Library
 from research_agent.types import Evidence
@@ -21,10 +17,9 @@ def likeliest_windows(
     question: str, passages: Sequence[Evidence], library: Library, size: int = WINDOW_BYTES
 ) -> list[Window]:
     """Returns all of the passages' windows, the likeliest to answer first."""
-    by_passage = [windows_of(passage, library.profiles, size) for passage in passages]
-    windows = list(chain.from_iterable(by_passage))
-    shares = _shares(question, [window.text for window in windows], library)
-    signals = zip(windows, _cosines(question, by_passage, library), shares, strict=True)
+    windows = [window for passage in passages for window in windows_of(passage, library.profiles, size)]
+    texts = [window.text for window in windows]
+    signals = zip(windows, library.searcher.likeness(question, texts), _shares(question, texts, library), strict=True)
     scores = {window: window.evidence.score + _MEANING * cosine + share for window, cosine, share in signals}
     return sorted(windows, key=lambda window: -scores[window])
 
@@ -35,23 +30,6 @@ def by_shared_words(question: str, passages: Sequence[Evidence], library: Librar
     shares = _shares(question, [f"{each.setting} {each.text}" for each in statements], library)
     scores = {each: each.evidence.score + share for each, share in zip(statements, shares, strict=True)}
     return sorted(statements, key=lambda each: -scores[each])
-
-
-def _cosines(question: str, by_passage: list[list[Window]], library: Library) -> list[float]:
-    """Returns each window's cosine with the question, or zeros if the embedder cannot be had."""
-    try:
-        embedder = encoders.embedder(library.searcher.embedder_for(question), library.settings)
-    except MissingModelError:
-        return [0.0] * sum(map(len, by_passage))
-    asked = _vectors(embedder, (question,))[0]
-    texts = [tuple(window.text for window in windows) for windows in by_passage if windows]
-    return [float(vector @ asked) for each in texts for vector in _vectors(embedder, each)]
-
-
-@lru_cache(maxsize=1_000)
-def _vectors(embedder: encoders.Encoder, texts: tuple[str, ...]) -> encoders.Matrix:
-    """Embeds texts. Recent ones are kept, since a grid's columns find the same passages."""
-    return embedder.embed(texts, "document")
 
 
 def _shares(question: str, texts: Sequence[str], library: Library) -> list[float]:

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,7 @@ import onnxruntime
 onnxruntime.disable_telemetry_events()
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+_REMEMBERED = 4_000  # results. A grid's columns, a follow-up and the checks of a report all meet the same texts again
 
 
 class OnnxEncoder:
@@ -42,18 +44,19 @@ class OnnxEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(manifest["max_length"])
+        self._result = lru_cache(_REMEMBERED)(self._run)
 
     def embed(self, texts: Sequence[str], role: Literal["query", "document"]) -> Matrix:
-        vectors = np.array(list(self._pool.map(self._run, [self._prompts[role] + text for text in texts])))
+        vectors = np.array(list(self._pool.map(self._result, [self._prompts[role] + text for text in texts])))
         lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
         return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Matrix:
-        scores = list(self._pool.map(lambda pair: self._run(*pair), pairs))
+        scores = list(self._pool.map(lambda pair: self._result(*pair), pairs))
         return np.array(scores, np.float32).reshape(len(pairs), len(self.labels))
 
     def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
-        return list(self._pool.map(lambda pair: Tokens.of(self._run(*pair), self._tokenizer.encode(*pair)), pairs))
+        return list(self._pool.map(lambda pair: Tokens.of(self._result(*pair), self._tokenizer.encode(*pair)), pairs))
 
     def _run(self, text: str, second: str | None = None) -> Matrix:
         encoding = self._tokenizer.encode(text, second)

@@ -128,7 +128,7 @@ def test_a_trained_adapter_merges_into_a_model_that_finds_the_answer_and_its_val
         Example("a", "what is leave", True, [Candidate(leave, [(9, 13)], True, [(9, 13)]), wrong], True),
         Example("a", "what costs", False, [Candidate(leave, [], False), wrong]),
     ]
-    recipe = Recipe(epochs=150, rate=3e-3, questions_a_step=2, bfloat16=False)
+    recipe = Recipe(steps=150, rate=3e-3, frozen_layers=0, questions_a_step=2)
     fit(trained := tiny_judge(), tokenized(examples, trained.tokenizer), recipe, tmp_path / "adapter.safetensors")
     (merged := tiny_judge()).merge(load_file(tmp_path / "adapter.safetensors"))
 
