@@ -25,6 +25,7 @@ en:
   none_accepted: No statement passed the checks.
   none_yet: No answer had been found by then.
   partial: Partial report
+  digest: {label: Extracts, text: "These are selected quotations, not the whole of what the documents say. For a written report, set OPENAI_API_KEY, or give --base-url for a local model."}
   missing_models:
     keywords: {label: Keyword search only, text: "Passages in other words than the question's were not found, and a passage that no model could judge is not given as an answer."}
     some: {label: Some local models were missing, text: "Answers and disagreements are more likely to have been missed."}
@@ -105,7 +106,6 @@ en:
     changed: "Changed from “{}” to “{}”"
     added: "Added: “{}”"
     removed: "Removed: “{}”"
-    shown: "{name}: {shown} of {total} statements are shown."
     no_changes: No difference was found between the text of {} and of {}.
     claims_shown: "{} of {} statements are shown. Raise RESEARCH_MAX_CLAIMS for the rest."
     more_may_match: Only the {} closest passages were read, so the list may be incomplete.
@@ -120,6 +120,14 @@ en:
     unfinished_scan: Not everything was compared, so the documents may still contradict each other.
     too_long: "Pairs too long to judge: {:,}, in {}."
     comparison: Comparison
+    cannot_choose: Choosing among them needs a language model; ask to compare them on what matters to you, such as price.
+    file_count: "Documents read in this folder: {:,}."
+    files: Documents
+    titles: {summarise: "Notes on {}", timeline: "Timeline of {}", everything: these documents}
+    quoted_from: "The extracts come from {:,} of the {:,} documents. Name a topic or a file for more."
+    left_undated: "Documents with no date, which a timeline cannot place: {:,}."
+    no_more: "{} says no more after that."
+    why: "{} Why is that?"
     too_many: "Not researched, as the question has too many parts: {}"
     first_files: Only the first {} of {} documents were read. Name a topic, or use --source.
     not_worked_out: The figures above are quoted, not worked out. A calculation from them needs a language model.
@@ -189,6 +197,7 @@ ko:
   none_accepted: 검증을 통과한 내용이 없습니다.
   none_yet: 중단 시점까지 답을 찾지 못했습니다.
   partial: 부분 보고서
+  digest: {label: 발췌, text: "문서에서 골라 인용한 문장이며 문서의 전체 내용은 아닙니다. 글로 쓴 보고서가 필요하면 OPENAI_API_KEY를 설정하거나 --base-url로 로컬 모델을 지정하세요."}
   missing_models:
     keywords: {label: 키워드 검색만 사용함, text: "질문과 표현이 다른 내용은 찾지 못했으며, 모델이 판단하지 못한 내용은 답으로 제시하지 않습니다."}
     some: {label: 일부 로컬 모델 없음, text: "답이나 출처 간 불일치를 놓쳤을 가능성이 평소보다 높습니다."}
@@ -266,6 +275,14 @@ ko:
     cells_left: "미처리 칸: {:,}개. 다시 실행하면 그 칸만 읽습니다."
     undated: "비교할 날짜가 없는 행: {1}개 중 {0}개. 이 문서들이 더 이르거나 늦을 수 있습니다."
     no_conflict: 불일치를 찾지 못했습니다. 표현이 크게 다른 문장은 비교되지 않습니다.
+    cannot_choose: 그중 하나를 고르려면 언어 모델이 필요합니다. 가격처럼 중요한 기준을 정해 비교를 요청해 보세요.
+    file_count: "이 폴더에서 읽은 문서: {:,}개."
+    files: 문서
+    titles: {summarise: "{} 요약", timeline: "{} 연표", everything: 문서}
+    quoted_from: "문서 {1:,}개 중 {0:,}개에서 발췌했습니다. 더 보려면 주제나 파일을 지정하세요."
+    left_undated: "날짜가 없어 연표에 넣지 못한 문서: {:,}개."
+    no_more: "{}에는 그 뒤의 내용이 없습니다."
+    why: "{} 그 이유는 무엇인가요?"
     search: "검색: {}"
     read: "읽기: {}"
     rank: 답이 되는 문장을 고르고 출처를 비교
@@ -275,7 +292,6 @@ ko:
     changed: "변경: “{}” → “{}”"
     added: "추가: “{}”"
     removed: "삭제: “{}”"
-    shown: "{name}의 문장 {total}개 중 {shown}개만 표시했습니다."
     no_changes: "{}, {} 두 문서의 본문에서 차이를 찾지 못했습니다."
     claims_shown: "{1}개 중 {0}개만 표시했습니다. 나머지를 보려면 RESEARCH_MAX_CLAIMS를 늘리세요."
     more_may_match: 가장 가까운 구절 {}개만 읽었으므로 목록이 완전하지 않을 수 있습니다.

@@ -39,7 +39,9 @@ class Trial:
 def trial_of(row: dict[str, Any], docs: Path, library: Library) -> Trial | None:
     """A question about one given document is read as a grid's cell."""
     question, given = row["question"], datasets.given(row, docs)
-    found = scope.in_scope(question, scope.search_for(question, library, given, for_the_judge=True), library)
+    found = scope.of_the_parties_named(
+        question, scope.search_for(question, library, given, for_the_judge=True), library
+    )
     groups = by_judge(question, [Evidence.of(each) for each in found])
     if not groups:
         return None

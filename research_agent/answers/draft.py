@@ -49,6 +49,7 @@ class Draft:
     gaps: list[str] = field(default_factory=list)
     nearest: list[Quote] = field(default_factory=list)  # the closest passages, shown only if no claim is
     yes_no: YesNo | None = None
+    title: str = ""  # a digest's
     is_tentative: bool = False  # a sentence that states the answer should be preferred
 
     @property

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from research_agent.answers.statements import Statement
-from research_agent.language import questions
 from research_agent.language.names import CODE, mentions, proper_names
 from research_agent.language.synonyms import synonyms
 from research_agent.language.tokens import query_terms, terms
@@ -30,16 +29,17 @@ def search_for(
     return library.searcher.search(question, count, sources, rerank=not for_the_judge)
 
 
-def in_scope(question: str, passages: Sequence[Found], library: Library) -> list[Found]:
-    kept, profiles = list(passages), library.profiles
-    if parties := profiles.parties_in(question):
-        own = {source for party in parties for source in profiles.parties[party]}
-        kept = [
-            each for each in kept if each.source in own or any(mentions(with_context(each), name) for name in parties)
-        ]
-    if questions.TOTAL.search(question):
-        kept = [each for each in kept if not is_a_sample(each, library)]
-    return _newest(question, kept, library) if questions.LATEST.search(question) else kept
+def of_the_parties_named(question: str, passages: Sequence[Found], library: Library) -> list[Found]:
+    """Returns the passages that can speak for the parties that the question names, or all if it names none."""
+    profiles = library.profiles
+    if not (parties := profiles.parties_in(question)):
+        return list(passages)
+    own = {source for party in parties for source in profiles.parties[party]}
+    # A title may open with the same word as a party's name.
+    own |= {each.source for each in passages if " " in each.title and mentions(question, each.title)}
+    return [
+        each for each in passages if each.source in own or any(mentions(with_context(each), name) for name in parties)
+    ]
 
 
 def is_a_sample(passage: Passage, library: Library) -> bool:
@@ -50,9 +50,9 @@ def is_a_sample(passage: Passage, library: Library) -> bool:
     return passage.rows[0] > 60 or sum(each.columns == passage.columns for each in first_rows) > 3
 
 
-def _newest(question: str, passages: list[Found], library: Library) -> list[Found]:
-    """Of dated notes that are all on the question's subject, only the last."""
-    asked = set(query_terms(questions.LATEST.sub(" ", question)))
+def newest(topic: str, passages: Sequence[Found], library: Library) -> list[Found]:
+    """Of dated notes that are all on the topic, only the last."""
+    asked = set(query_terms(topic))
     shared = {each: len(asked.intersection(terms(with_context(each)))) for each in passages}
     dates = {
         each: dated

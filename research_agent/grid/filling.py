@@ -31,6 +31,15 @@ def rows_of(files: Sequence[StoredFile], library: Library, *, with_amendments: b
     return [tuple(sorted(row, key=lambda file: file.source != first)) for first, row in rows.items()]
 
 
+def rows_of_parties(files: Sequence[StoredFile], library: Library) -> list[Files]:
+    """Returns each party's documents, led by one that is in force and amends no other."""
+    profiles, rows = library.profiles, dict[str, list[StoredFile]]()
+    for file in files:
+        if (profile := profiles.of(file.source)).is_party and not profile.is_retired:
+            rows.setdefault(profile.subject, []).append(file)
+    return [tuple(sorted(row, key=lambda file: profiles.of(file.source).status != "current")) for row in rows.values()]
+
+
 @lru_cache(maxsize=20_000)  # the web page draws a grid again and again while it is filled
 def _cell(stored: str, files: Files, kind: ValueType) -> GridCell:
     return cell_of(Found.from_json(stored, files), kind)

@@ -64,6 +64,14 @@ def stem(word: str) -> str:
     return _VERB_ENDING.sub("", without_particle(word))
 
 
+def with_fitting_particle(word: str, rest: str) -> str:
+    """Joins a word to a text that may open with a particle, in the form of the particle that suits the word."""
+    for after_a_consonant, after_a_vowel in ("은는", "이가", "을를"):
+        if "가" <= word[-1:] <= "힣" and rest[:1] in (after_a_consonant, after_a_vowel) and not rest[1:2].isalpha():
+            return word + (after_a_consonant if ends_in_consonant(word) else after_a_vowel) + rest[1:]
+    return word + rest
+
+
 def ends_in_consonant(word: str) -> bool:
     """Which decides between 은 and 는, and between 이 and 가."""
     return "가" <= word[-1:] <= "힣" and (ord(word[-1]) - ord("가")) % 28 > 0

@@ -39,5 +39,8 @@ def section(grid: Grid, numbered: Callable[[Sequence[Citation]], Json], t: Json)
         about: Json = {"about": "" if is_sure else t["grid"]["states"]["unsure"].capitalize(), "lines": []}
         return {"claim": claim | about | numbered(cell.citations), "missing": None}
 
-    rows = [{"subject": row_name(row), "cells": list(map(placed, row.cells))} for row in grid.rows]
+    names = [row.subject if grid.by_party and row.subject else row_name(row) for row in grid.rows]
+    rows = [
+        {"subject": name, "cells": list(map(placed, row.cells))} for name, row in zip(names, grid.rows, strict=True)
+    ]
     return {"kind": "table", "heading": t["grid"]["heading"], "claims": [], "columns": grid.headings, "rows": rows}

@@ -149,6 +149,7 @@ class Grid:
     columns: list[str]
     rows: list[GridRow]
     headings: list[str]
+    by_party: bool = False  # each row is all of a party's documents
 
 
 @dataclass(frozen=True)
@@ -255,7 +256,7 @@ class Report:
     yes_no: YesNo | None = None
     grid: Grid | None = None
     differences: list[Difference] = field(default_factory=list)
-    title: str = ""  # the question, unless a language model gave one
+    title: str = ""  # the question, unless it is a digest or a language model gave one
     body: list[Block] = field(default_factory=list)  # the document that a language model wrote
     excerpts: dict[str, Excerpt] = field(default_factory=dict)  # by claim, and by closest passage: N1, N2, N3
     superseded: dict[str, str] = field(default_factory=dict)  # files that had a newer edition in force, and that one
@@ -263,6 +264,10 @@ class Report:
     def __post_init__(self) -> None:
         if not self.title:
             object.__setattr__(self, "title", self.question)
+
+    @property
+    def is_a_digest(self) -> bool:
+        return self.title != self.question and self.method.written_by == "extractive" and not self.body
 
     @property
     def path(self) -> Path:

@@ -114,6 +114,8 @@ def _notices(report: Report, t: Json) -> Iterator[Json]:
     """What a reader must know before the answer."""
     if report.status == "partial":
         yield {"label": t["partial"], "text": f"{t['stops'][report.stop_reason]}."}
+    if report.is_a_digest:
+        yield t["digest"]
     if missing := report.method.missing_models:
         causes = [
             f"{', '.join(name for name in missing if missing[name] == cause)} ({cause})"

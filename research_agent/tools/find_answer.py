@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from research_agent.answers import scope
 from research_agent.answers.draft import Draft, Section
@@ -33,6 +34,8 @@ def find_answer(
     question: Annotated[str, Field(min_length=1)],
     sources: list[str] | None = None,
     every: bool = False,
+    latest_on: SkipJsonSchema[str] = "",
+    is_a_tally: SkipJsonSchema[bool] = False,
 ) -> Result:
     """For one plain fact: searches, and gives the sentences that answer. `every`: all that do."""
     library, gathered = context.library, Gathered()
@@ -41,7 +44,11 @@ def find_answer(
     else:
         is_local = not _is_the_models_choice(context, [])
         found = scope.search_for(question, library, context.within(sources), for_the_judge=is_local, every=every)
-    passages = gathered.add(scope.in_scope(question, found, library))
+    if context.extractive:
+        found = scope.of_the_parties_named(question, found, library)
+    if is_a_tally:
+        found = [each for each in found if not scope.is_a_sample(each, library)]
+    passages = gathered.add(scope.newest(latest_on, found, library) if latest_on else found)
     reading, gaps = _read(context, question, [each for each in passages if not each.aside], every)
     if reading.state == "answered" and recency.is_outdated(question, reading.chosen, library.profiles):
         near = [] if context.is_closing else nearby(reading.chosen[0], library, context.within(sources)).passages

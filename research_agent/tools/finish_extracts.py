@@ -15,9 +15,10 @@ def finish_extracts(
     gaps: list[str],
     nearest: list[Quote] | None = None,
     yes_no: YesNo | None = None,
+    title: str = "",
 ) -> Result:
     """Check the extracts that code chose. This is what `finish` does when no language model writes."""
-    draft = Draft(answer, sections, tables, conflicts, gaps, nearest or [], yes_no)
+    draft = Draft(answer, sections, tables, conflicts, gaps, nearest or [], yes_no, title)
     library, settings = context.library, context.settings
     counts = {len(context.files()), len(library.profiles.parties), *(len(table.rows) for table in draft.tables)}
     checked = DraftChecker(library, settings, context.question, context.evidence, counts).check(draft)

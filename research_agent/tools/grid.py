@@ -9,8 +9,8 @@ from research_agent.answers.draft import Draft
 from research_agent.answers.statements import statements_of
 from research_agent.grid import table
 from research_agent.grid.columns import Column, columns_of
-from research_agent.grid.filling import Filling, rows_of
-from research_agent.grid.reading import CellReader
+from research_agent.grid.filling import Filling, rows_of, rows_of_parties
+from research_agent.grid.reading import CellReader, Files
 from research_agent.language.text import language_of, overlap
 from research_agent.llm import Model
 from research_agent.report import grids
@@ -31,9 +31,12 @@ def fill_grid(
     with_amendments: bool = False,
     sources: list[str] | None = None,
     pick: Literal["earliest", "latest"] | None = None,
+    by_party: bool = False,
 ) -> Result:
-    """Ask each question of each document. `pick` also answers with the first column's earliest or latest date."""
-    filled = _filled(context, columns_of(columns), sources, with_amendments)
+    """Ask each question of each document or party. `pick` also answers with the earliest or latest date."""
+    files, library = context.files(sources), context.library
+    rows = rows_of_parties(files, library) if by_party else rows_of(files, library, with_amendments=with_amendments)
+    filled = _filled(context, columns_of(columns), sources, rows, by_party=by_party)
     assert filled.grid and filled.draft
     dated = [row.cells[0] for row in filled.grid.rows if row.cells[0].date]
     if not pick:
@@ -51,7 +54,8 @@ def ask_each(
     context: Context, questions: Annotated[list[str], Field(min_length=1)], sources: list[str] | None = None
 ) -> Result:
     """Ask many documents the same questions, worded for one. The report shows the grid; in SQL it is `grid`."""
-    filled, gathered = _filled(context, columns_of(questions), sources, with_amendments=True), Gathered()
+    rows = rows_of(context.files(sources), context.library, with_amendments=True)
+    filled, gathered = _filled(context, columns_of(questions), sources, rows), Gathered()
     assert filled.grid and filled.draft
     grid = filled.grid
     answered = [cell for row in grid.rows[:_LISTED] for cell in row.cells if cell.state == "answered"]
@@ -60,13 +64,13 @@ def ask_each(
     return replace(filled, text=text, evidence=found.evidence, draft=None)
 
 
-def _filled(context: Context, columns: Sequence[Column], sources: list[str] | None, with_amendments: bool) -> Result:
+def _filled(
+    context: Context, columns: Sequence[Column], sources: list[str] | None, rows: list[Files], *, by_party: bool = False
+) -> Result:
     library, words, is_over = context.library, context.words, context.timer()
     model = Model(context.settings) if context.ask_model else None
     reader = CellReader(library, context.settings, context.ask_model, model.name if model else "")
-    filling = Filling(
-        library, reader, rows_of(context.files(sources), library, with_amendments=with_amendments), columns
-    )
+    filling = Filling(library, reader, rows, columns)
     if model and (cells := len(filling.missing)):
         price = model.price(cells * _TOKENS_IN, cells * _TOKENS_OUT)
         cost = "?" if price is None else f"${price:,.2f}"
@@ -78,7 +82,12 @@ def _filled(context: Context, columns: Sequence[Column], sources: list[str] | No
     grid = filling.grid([each.source for each in library.unread(sources) if each.source in allowed])
     left = sum(cell.state == "not_reached" for row in grid.rows for cell in row.cells)
     gaps = [words["cells_left"].format(left)] * bool(left)
-    return Result(draft=Draft([], gaps=gaps), grid=grid, stop=filling.stop.reason, error=filling.stop.error)
+    return Result(
+        draft=Draft([], gaps=gaps),
+        grid=replace(grid, by_party=by_party),
+        stop=filling.stop.reason,
+        error=filling.stop.error,
+    )
 
 
 def _claims(cell: GridCell, context: Context, gathered: Gathered) -> list[Claim]:

@@ -2,9 +2,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from research_agent.answers.draft import Draft, Section
 from research_agent.library.keywords import matching
-from research_agent.tools.base import Context, Result, Tool
-from research_agent.types import Evidence
+from research_agent.tools.base import Context, Result, Tool, helper_of
+from research_agent.types import Claim, Evidence, Quote
 
 _LISTED = 60
 
@@ -22,3 +23,13 @@ def list_documents(context: Context, pattern: str | None = None, start: Annotate
     text = "\n".join([f"{len(read.intersection(sources))} documents were read", *(lines[source] for source in shown)])
     listing = Evidence(kind="query", source="", locator=f"list_documents {pattern or ''}".strip(), text=text)
     return Result(f"{left} more; go on with start={start + _LISTED}." if left > 0 else "", [listing])
+
+
+@helper_of("list_documents")
+def name_files(context: Context) -> Result:
+    """Say how many documents were read, and which."""
+    sources = sorted(file.source for file in context.files())
+    lines = [context.words["file_count"].format(len(sources)), *sources]
+    listing = Evidence(id="L", kind="query", source="", locator="list_documents", text="\n".join(lines))
+    count, *names = (Claim(line, [Quote(listing.id, line)]) for line in lines)
+    return Result("", [listing], draft=Draft([count], [Section(context.words["files"], names)]))

@@ -1,3 +1,5 @@
+from itertools import dropwhile, islice
+
 from research_agent.answers.draft import Draft, Section
 from research_agent.answers.sections import section
 from research_agent.answers.statements import statements_of
@@ -5,6 +7,7 @@ from research_agent.tools.base import Context, Gathered, Result, helper_of
 from research_agent.types import on_page
 
 _SEARCHED, _MOST_FILES = 40, 12
+_READ_ON = 6  # statements
 
 
 @helper_of("read_file")
@@ -26,3 +29,13 @@ def read_part(context: Context, name: str = "", page: int | None = None, sources
             found.append(Section(library.profiles.label(source), [each.claim() for each in statements]))
     gaps = [context.words["first_files"].format(_MOST_FILES, len(files))] if len(files) > _MOST_FILES else []
     return gathered.result(Draft(found[0].claims, gaps=gaps) if len(found) == 1 else Draft([], found, gaps=gaps))
+
+
+@helper_of("read_file")
+def read_on(context: Context, source: str, after: str, said: list[str]) -> Result:
+    """Quote what a document says next, from the passage with this text on, leaving out what has been said."""
+    gathered = Gathered()
+    passages = dropwhile(lambda each: each.text != after, context.library.store.passages_of(source))
+    statements = (each for passage in gathered.add(passages) for each in statements_of(passage) if not each.lead_in)
+    new = (each for each in statements if not any(each.core in quote or each.quote == quote for quote in said))
+    return gathered.result(Draft([each.claim() for each in islice(new, _READ_ON)]))

@@ -75,6 +75,7 @@ class DraftChecker:
             found.gaps.append(words["claims_shown"].format(self._limit, self._statements))
         if answer and [claim.verdict for claim in found.claims[: len(answer)]] == ["supported"] * len(draft.answer):
             found.yes_no = draft.yes_no
+        found.title = without_references(draft.title) if found.claims else ""
         if not found.claims and not found.conflicts:
             self._nearest(draft.nearest)
         return CheckedDraft(found, self._cited_by)

@@ -117,6 +117,10 @@ en:
     ask_table: Work out from a table
     read_section: Read a section
     summarise: Pick the main statements
+    timeline: Put decisions in order
+    find_term: Fill in the comparison
+    read_on: Read on
+    name_files: List documents
     compare_editions: Compare two files
     lookup: Look up
     read_file: Read
@@ -261,6 +265,10 @@ ko:
     ask_table: 표에서 집계
     read_section: 조항 읽기
     summarise: 주요 문장 고르기
+    timeline: 결정 사항을 날짜순으로 정리
+    find_term: 비교표 채우기
+    read_on: 이어서 읽기
+    name_files: 문서 목록
     compare_editions: 두 파일 비교
     lookup: 항목 조회
     read_file: 읽기

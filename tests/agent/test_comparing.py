@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from provider import Provider
-from scripts import claim, finish, search, texts
+from scripts import claim, finish, search
 
 pytestmark = pytest.mark.slow
 
@@ -55,10 +55,11 @@ def test_a_price_list_is_not_reduced_to_its_one_off_fee(research):
     assert cells(report)["Elm"] == ["Crew plan — Price: $18 • Joining fee — Price: $700"]
 
 
-def test_with_no_criteria_each_subject_gets_its_facts(research):
-    report = research(VENDORS, "Compare Birch and Cedar")
-    assert [section["heading"] for section in report["sections"]] == ["Birch", "Cedar"]
-    assert {"The initial term is 36 months.", "The initial term is 12 months."} <= set(texts(report))
+def test_with_no_criteria_the_columns_are_the_headings_that_the_subjects_share(research):
+    assert cells(research(VENDORS, "Compare Birch and Cedar")) == {
+        "Birch": ["The initial term is 36 months."],
+        "Cedar": ["The initial term is 12 months."],
+    }
 
 
 def test_an_unreadable_file_is_not_a_missing_clause(research):

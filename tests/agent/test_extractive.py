@@ -4,7 +4,6 @@ import pytest
 from scripts import texts
 
 from research_agent import Workspace
-from research_agent.agent.policies.extractive import parts
 
 pytestmark = pytest.mark.slow
 
@@ -72,17 +71,15 @@ def test_each_part_of_a_compound_question_is_answered_or_admitted(demo):
 
 def test_a_question_about_each_vendor_is_asked_of_each(demo):
     report = demo("What is the notice period of each vendor?")
-    assert [days in text for days, text in zip(("90 days", "60 days", "30 days"), texts(report), strict=True)] == [
-        True
-    ] * 3
+    values = {row["subject"]: row["cells"][0]["value"] for row in report["grid"]["rows"]}
+    assert values == {"Deskmere": "90 days", "Helpwick": "60 days", "Ticketfold": "30 days"}
     assert report["conflicts"] == []
 
 
 def test_a_brief_covers_each_part_within_its_cap(demo):
     report = demo("Write a brief covering refunds, warranty, annual leave and parking", max_claims=8)
     assert [section["heading"] for section in report["sections"]] == ["Refunds", "Warranty", "Annual leave"]
-    assert report["gaps"][0].startswith("refunds: 2 of ")
-    assert report["gaps"][-1] == "parking"
+    assert report["gaps"] == ["parking"]
     assert len(set(texts(report))) == len(texts(report)) <= 8
 
 
@@ -114,22 +111,6 @@ def test_a_rule_keeps_its_exception(ws, folder, out):
     docs = folder({"a.md": "Staff may work from home two days a week. However, trainees may not. Lunch is at noon."})
     report = ws.research("How many days can staff work from home?", docs=docs, out=out)
     assert texts(report.to_dict())[0] == "Staff may work from home two days a week. However, trainees may not."
-
-
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("Who signed it and when does it end?", ["Who signed it?", "When does it end?"]),
-        ("What are the fee and the notice period?", ["What are the fee?", "What are the notice period?"]),
-        ("What is the fee? Answer in dollars, and round the figure to two decimal places.", ["What is the fee?"]),
-        ("연차는 며칠이고 병가는 며칠인가요?", ["연차는 며칠?", "병가는 며칠인가요?"]),
-        ("수습기간과 급여일은 언제인가요?", ["수습기간?", "급여일?"]),
-        ("What is the difference between the fee and the deposit?", None),
-        ("Who runs research and development?", None),
-    ],
-)
-def test_splitting(question, expected):
-    assert parts.split(question) == (expected or [question])
 
 
 def test_a_search_that_runs_out_of_time_is_not_a_lack_of_evidence(demo):

@@ -108,3 +108,41 @@ def test_a_clauses_caption_is_never_the_whole_answer(research):
         {"terms.txt": f"9.1 Notices. Notices go by post.\n\n{clause}"}, "What is the limitation of liability?"
     )
     assert "more than the fees of one year" in report["claims"][0]["text"]
+
+
+def test_the_folder_can_be_asked_for_its_files(research):
+    assert texts(research(LEASE | NOTES, "Which files are in this folder?")) == [
+        "Documents read in this folder: 3.",
+        *sorted(LEASE | NOTES),
+    ]
+
+
+def test_more_reads_on_from_the_last_answer(research):
+    research(LEASE, "How much is the rent?", session="s")
+    more = " ".join(texts(research(LEASE, "Tell me more", session="s")))
+    assert "mends the roof" in more and "$900" not in more
+
+
+def test_the_last_answer_is_not_given_as_its_own_reason(research):
+    research(LEASE, "How much is the rent?", session="s")
+    assert research(LEASE, "Why?", session="s")["claims"] == []
+
+
+def test_choosing_among_parties_is_said_to_need_a_model(research):
+    report = research(CARRIERS, "Which carrier is the cheapest?")
+    assert report["claims"] == [] and "needs a language model" in report["gaps"][0]
+
+
+def test_a_question_of_each_party_reaches_them_all(research):
+    names = ["Alder", "Basil", "Clove", "Dill", "Elder", "Fennel", "Ginger", "Hyssop"]
+    terms = "# {} terms\n\nThe notice period is {} days."
+    files = {f"vendors/{name.lower()}/terms.md": terms.format(name, days) for days, name in enumerate(names, 21)}
+    rows = research(files, "What is the notice period of each vendor?")["grid"]["rows"]
+    assert {row["subject"]: row["cells"][0]["value"] for row in rows} == {
+        name: f"{days} days" for days, name in enumerate(names, 21)
+    }
+
+
+@pytest.mark.parametrize(("question", "results"), [("What is 840/12?", ["70"]), ("What is 12/03?", [])])
+def test_a_division_with_no_spaces_is_worked_out_unless_it_may_be_a_date(research, question, results):
+    assert [each["result"] for each in research(LEASE, question)["calculations"]] == results

@@ -18,6 +18,7 @@ _AROUND = re.compile(
     r"|\s*(?:[은는을를이가]|이?면)?\s*(?:얼마\S*|계산\S*(?: 줘)?)?[\s?.=]*$",
     re.IGNORECASE,
 )
+_DATE_OR_CODE = re.compile(r"[\d/.]*-[\d/.-]*|(?:\d\d?|(?:19|20)\d\d)/\d\d?|\d+/\d+/\d+|[\d.]+")
 _THAT = r"(?:that|it|this)(?: (?:amount|figure|number|price))?"
 _ITS = r"(?:그(?:것|거|\s?금액|\s?값)?의?\s*)?"
 _OF_THE_LAST = {
@@ -57,7 +58,7 @@ def recognise(state: State) -> Arithmetic | None:
             )
     expression = re.sub(r"(?<=%) of |의 (?=[\d.]+%)", " * ", asked)
     try:
-        is_a_sum = len(calculate(expression).numbers) > 1 and not re.fullmatch(r"[\d/.-]+", expression)
+        is_a_sum = len(calculate(expression).numbers) > 1 and not _DATE_OR_CODE.fullmatch(expression)
     except ToolError:
         return None
     return Arithmetic(ask("calculator", expression=expression), [expression], question) if is_a_sum else None

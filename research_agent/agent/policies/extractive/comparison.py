@@ -2,36 +2,20 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 
 from research_agent.agent.policies.extractive.briefing import Briefing
+from research_agent.agent.policies.extractive.each import names_the_parties
 from research_agent.agent.policies.extractive.named_files import files_called
-from research_agent.agent.policies.extractive.parts import items
-from research_agent.agent.policies.extractive.procedure import Ask, Results, ask
+from research_agent.agent.policies.extractive.procedure import Ask, OneCall, Procedure, Results, ask
+from research_agent.agent.request import Request
 from research_agent.answers.draft import Draft, Row, Table
+from research_agent.language.sentences import list_mark
+from research_agent.language.tokens import terms
 from research_agent.tools import Context
 
-# However the request opens, what follows is the same.
-_OPENING = re.compile(
-    r"^(?:\S+ ){0,7}?(?:compar(?:e|ing)|comparison(?: table)? (?:of|between|for))(?! (?:to|with|on|by|in) ):? |"
-    r"^(?:what(?: is| are|['’]s) the )?differences? between (?=.+ (?:on|in terms of) )",
-    re.IGNORECASE,
-)
-_LISTED_ASIDE = re.compile(
-    r"(?:(?:the|our|all|these) )+(?:\w+ ){1,3}\(([^()]+)\)|(?:(?:the|our|all|these) )+\w+ \w+s[:,] "
-)
-_FORMS = [
-    r"(?:compare|how do) (?P<subjects>.+?)(?: compare| differ)?"
-    r"(?::| on| by| for| across| regarding| in terms of| with respect to| with regard to) (?P<criteria>.+)",
-    r"compare (?:the )?(?P<criteria>.+?) (?:of|for|across|between|at) (?P<subjects>.+)",
-    r"(?P<subjects>.+ (?:vs\.?|versus) .+?)(?::| on| by| for) (?P<criteria>.+)",
-    r"(?P<subjects>.+?)(?:의|[을를]|별) (?P<criteria>.+?)(?:[을를]| ?기준으로| ?측면에서| ?면에서|[으]?로)?"
-    r"(?: 좀)? ?비교(?:표)?(?: ?[해하좀부만].{0,8})?",
-    r"(?:compare|how do(?=.+ (?:compare|differ)$)) (?P<subjects>.+?)(?: compare| differ)?",
-    r"(?P<subjects>.+?)[을를]?(?: 좀)? ?비교(?: ?[해하].{0,8})?",
-]
 _MAX_CELLS = 48
-_LONGEST_NAME = 5  # words
+_MOST_SHARED_TOPICS = 8
 
 
 class Comparison:
@@ -67,25 +51,39 @@ def _cell(subject: str, term: str, subjects: list[str], context: Context) -> Ask
     return ask("find_term", subject=subject, term=term, others=subjects, sources=sources)
 
 
-def recognise(question: str, context: Context) -> Comparison | Briefing | None:
-    request = _OPENING.sub("compare ", re.sub(r"(?i),? (?:please|for me)$", "", question.strip(" .?!")))
-    request = _LISTED_ASIDE.sub(lambda aside: aside[1] or "", request)
-    if request.lower().startswith("how do ") and not re.search(r" (?:compare|differ)\b", request):
+def comparison(request: Request, context: Context) -> Procedure | None:
+    """Returns None unless there are two subjects, named or meant by a noun such as "the vendors"."""
+    subjects = [name for name in (request.baseline, *request.subjects) if name]
+    if len(subjects) < 2 and request.noun and names_the_parties(request.noun, context):
+        subjects = list(context.library.profiles.parties)
+    if len(subjects) < 2:
         return None
-    for form in _FORMS:
-        if match := re.fullmatch(form, request, re.IGNORECASE):
-            listed = re.sub(r" (?:with|to|against) ", " and ", match["subjects"])
-            subjects = [re.sub(r"(?i)^the ", "", name) for name in items(listed)]
-            if len(subjects) < 2:
-                subjects = list(context.library.profiles.parties)
-            if len(subjects) > 1 and all(len(name.split()) <= _LONGEST_NAME for name in subjects):
-                criteria = [
-                    re.sub(r"(?i)^(?:the|their) ", "", c) for c in items(match.groupdict().get("criteria") or "")
-                ]
-                # With nothing to compare them on, each subject's main facts are set out in turn.
-                return (
-                    Comparison(subjects, criteria, context)
-                    if criteria
-                    else Briefing("", subjects, context, of_documents=True)
-                )
-    return None
+    if criteria := request.topics or _shared_topics(subjects, context):
+        return Comparison(subjects, criteria, context)
+    # With nothing to compare them on, each subject's main facts are set out in turn.
+    return Briefing(subjects, [], context)
+
+
+def choice(request: Request, context: Context) -> Procedure | None:
+    """Says that code cannot pick the best of several parties. Any other "best" may be stated in a document."""
+    profiles = context.library.profiles
+    is_among_parties = names_the_parties(request.noun, context) if request.noun else False
+    if not is_among_parties and len(profiles.parties_in(request.text)) < 2:
+        return None
+    return OneCall(Ask("", ""), [], context.words["cannot_choose"])
+
+
+def _shared_topics(subjects: list[str], context: Context) -> list[str]:
+    """Returns the headings that most of the subjects' documents have."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    wording: dict[tuple[str, ...], str] = {}
+    for subject in subjects[:_MAX_CELLS]:
+        passages = [
+            each for source in files_called(subject, context) for each in context.library.store.passages_of(source)
+        ]
+        headings = [each.headings[-1] for each in passages if each.headings and each.headings[-1] != each.title]
+        own = {tuple(terms(name)): name for heading in headings if (name := heading.removeprefix(list_mark(heading)))}
+        counts.update(own.keys())
+        wording = own | wording
+    shared = [wording[key] for key, count in counts.most_common() if key and count > 1 and 2 * count >= len(subjects)]
+    return shared[:_MOST_SHARED_TOPICS]

@@ -38,6 +38,7 @@ def files_called(name: str, context: Context) -> list[str]:
         )
     )
     for (start, end), period in find_periods(name):
-        named = named or titled(name[:start] + name[end:], (each for each in dates if period.holds(dates[each])))
+        of_then, rest = [each for each in dates if period.holds(dates[each])], name[:start] + name[end:]
+        named = named or (titled(rest, of_then) if terms(rest) else of_then)
     with_dates = [source for source in named if source in dates]
     return [max(with_dates, key=dates.__getitem__)] if with_dates and questions.LATEST.search(name) else named

@@ -80,6 +80,30 @@ class OneCall:
 
 
 @dataclass
+class Fallback:
+    """A procedure, and another for when it finds nothing."""
+
+    first: Procedure
+    second: Procedure
+
+    @property
+    def plan(self) -> Sequence[str]:
+        return self.first.plan
+
+    def calls(self, found: Results) -> Sequence[Ask]:
+        calls = self.first.calls(found)
+        return (
+            self.second.calls(found)
+            if all(map(found.made, calls)) and not self.first.draft(found).has_claims
+            else calls
+        )
+
+    def draft(self, found: Results) -> Draft:
+        first = self.first.draft(found)
+        return first if first.has_claims else self.second.draft(found)
+
+
+@dataclass
 class Attempt:
     """A call that settles some questions, and the procedure for the rest."""
 
