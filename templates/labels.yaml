@@ -100,7 +100,6 @@ en:
     search: "Search: {}"
     read: "Read: {}"
     rank: Choose the statements that answer, and compare the sources
-    related: Related
     newer: A newer document may bear on this
     only_archived: "No direct answer was found in a current document. {} is archived, and may no longer hold."
     changed: "Changed from “{}” to “{}”"
@@ -108,7 +107,7 @@ en:
     removed: "Removed: “{}”"
     no_changes: No difference was found between the text of {} and of {}.
     claims_shown: "{} of {} statements are shown. Raise RESEARCH_MAX_CLAIMS for the rest."
-    more_may_match: Only the {} closest passages were read, so the list may be incomplete.
+    more_may_match: Only the closest passages were read, so the list may be incomplete.
     unsearched_across: "{} passages in another language were searched only by keyword. `research ingest` prepares them."
     read_locally: "The local reader stood in for the language model: {}."
     editions_left_out: "{}: its {} oldest editions were not compared."
@@ -123,7 +122,9 @@ en:
     cannot_choose: Choosing among them needs a language model; ask to compare them on what matters to you, such as price.
     file_count: "Documents read in this folder: {:,}."
     files: Documents
-    titles: {summarise: "Notes on {}", timeline: "Timeline of {}", everything: these documents}
+    summarise_title: "Notes on {}"
+    timeline_title: "Timeline of {}"
+    everything: these documents
     quoted_from: "The extracts come from {:,} of the {:,} documents. Name a topic or a file for more."
     left_undated: "Documents with no date, which a timeline cannot place: {:,}."
     no_more: "{} says no more after that."
@@ -278,7 +279,9 @@ ko:
     cannot_choose: 그중 하나를 고르려면 언어 모델이 필요합니다. 가격처럼 중요한 기준을 정해 비교를 요청해 보세요.
     file_count: "이 폴더에서 읽은 문서: {:,}개."
     files: 문서
-    titles: {summarise: "{} 요약", timeline: "{} 연표", everything: 문서}
+    summarise_title: "{} 요약"
+    timeline_title: "{} 연표"
+    everything: 문서
     quoted_from: "문서 {1:,}개 중 {0:,}개에서 발췌했습니다. 더 보려면 주제나 파일을 지정하세요."
     left_undated: "날짜가 없어 연표에 넣지 못한 문서: {:,}개."
     no_more: "{}에는 그 뒤의 내용이 없습니다."
@@ -286,7 +289,6 @@ ko:
     search: "검색: {}"
     read: "읽기: {}"
     rank: 답이 되는 문장을 고르고 출처를 비교
-    related: 관련 내용
     newer: 관련이 있을 수 있는 더 최근 문서
     only_archived: "현행 문서에서는 직접적인 답을 찾지 못했습니다. {} 문서는 보관본이므로 지금은 유효하지 않을 수 있습니다."
     changed: "변경: “{}” → “{}”"
@@ -294,7 +296,7 @@ ko:
     removed: "삭제: “{}”"
     no_changes: "{}, {} 두 문서의 본문에서 차이를 찾지 못했습니다."
     claims_shown: "{1}개 중 {0}개만 표시했습니다. 나머지를 보려면 RESEARCH_MAX_CLAIMS를 늘리세요."
-    more_may_match: 가장 가까운 구절 {}개만 읽었으므로 목록이 완전하지 않을 수 있습니다.
+    more_may_match: 가장 가까운 구절만 읽었으므로 목록이 완전하지 않을 수 있습니다.
     unsearched_across: "다른 언어로 된 구절 {}개는 키워드로만 검색했습니다. `research ingest`를 실행하면 모두 준비됩니다."
     read_locally: "언어 모델 대신 로컬 모델이 읽었습니다: {}."
     unfinished_scan: 모두 비교하지는 못했으므로 문서 간 불일치가 남아 있을 수 있습니다.

@@ -63,3 +63,9 @@ def zipped(parts):
         for name, content in parts.items():
             archive.writestr(name, content)
     return stream.getvalue()
+
+
+def first_shown(report):
+    """The answer's excerpt or else the closest passage. Which of the two, the judge's threshold decides."""
+    claims = report["claims"]
+    return (claims[0]["excerpt"] or claims[0]["text"]) if claims else report["nearest"][0]["quote"]

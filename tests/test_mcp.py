@@ -62,7 +62,7 @@ async def test_over_stdio_a_client_lists_searches_verifies_and_gets_a_report(doc
     assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {"finish", "research"}
     for tool in (tool for tool in BUILT_IN if tool.name in tools):
         assert tools[tool.name].description == tool.spec.description
-        assert tools[tool.name].input_schema["properties"].keys() >= {"corpus", *tool.arguments.model_fields}
+        assert tools[tool.name].input_schema["properties"].keys() >= {"corpus", *tool.spec.parameters["properties"]}
     assert found == f"[E1] refunds.txt, paragraph 1\n{REFUND}"
     assert [json.loads(text)["verdict"] for text in (right, wrong)] == ["supported", "rejected"]
     assert report.structured_content["claims"][0]["text"] == REFUND

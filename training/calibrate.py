@@ -33,7 +33,6 @@ class Trial:
     answer: str
     is_right: bool
     is_shown: bool
-    windows: int  # that were read
 
 
 def trial_of(row: dict[str, Any], docs: Path, library: Library) -> Trial | None:
@@ -55,7 +54,10 @@ def trial_of(row: dict[str, Any], docs: Path, library: Library) -> Trial | None:
         return excerpt.text if excerpt else statement.text
 
     best = best_of_each_passage([each.key for each in judgements])
-    answering = [judgements[0], *(each for each in judgements[1:] if each.log_odds >= THRESHOLDS[judge].answered)]
+    answering = [
+        judgements[0],
+        *(each for each in judgements[1:] if each.log_odds >= THRESHOLDS[judge].answered_in_a_cell),
+    ]
     answer = " ".join(each.quote for each in clauses_of(answering)) if given else shown(best[0], _ANSWER_CHARS)
     return Trial(
         f"{judge}, {'cells' if given else 'questions'}",
@@ -65,14 +67,13 @@ def trial_of(row: dict[str, Any], docs: Path, library: Library) -> Trial | None:
         answer,
         outcomes.holds(row, [answer]),
         any(outcomes.holds(row, [shown(each, _CLOSEST_CHARS)]) for each in best),
-        len(judgements),
     )
 
 
-def trials_of(folder: Path, ws: Workspace) -> Iterator[Trial]:
+def trials_of(folder: Path, ws: Workspace, step: int) -> Iterator[Trial]:
     library = ws.library(ws.ingest(folder / "docs", folder.name).corpus)
     rows = datasets.questions(folder.parent, folder.name)
-    return filter(None, (trial_of(row, folder / "docs", library) for row in rows))
+    return filter(None, (trial_of(row, folder / "docs", library) for row in rows[::step]))
 
 
 def print_table(trials: list[Trial]) -> None:
@@ -91,9 +92,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="each with docs/ and questions.jsonl")
     parser.add_argument("--trials", type=Path, help="a file to write each question's result to, for reading")
+    parser.add_argument("--step", type=int, default=1, help="take only every so many questions")
     given = parser.parse_args()
     with work_folder(None) as work, Workspace(work / "home") as ws:
-        trials = [each for folder in given.folders for each in trials_of(folder, ws)]
+        trials = [each for folder in given.folders for each in trials_of(folder, ws, given.step)]
     if given.trials:
         given.trials.write_text(
             "".join(json.dumps(asdict(each), ensure_ascii=False) + "\n" for each in trials), "utf-8"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from research_agent.answers.statements import Statement, statements_of
-from research_agent.answers.windows import WINDOW_BYTES, Window, windows_of
+from research_agent.answers.windows import Window, rows_of, windows_of
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library.library import Library
 from research_agent.types import Evidence
@@ -14,14 +14,24 @@ _MEANING = 8  # the weight of a window's cosine, against search's score and the 
 
 
 def likeliest_windows(
-    question: str, passages: Sequence[Evidence], library: Library, size: int = WINDOW_BYTES
-) -> list[Window]:
-    """Returns all of the passages' windows, the likeliest to answer first."""
-    windows = [window for passage in passages for window in windows_of(passage, library.profiles, size)]
+    question: str, passages: Sequence[Evidence], library: Library, *, row_by_row: bool = False
+) -> Iterator[Window]:
+    """Yields all of the passages' windows, the likeliest to answer first.
+
+    The judge confuses rows that it reads together, so the row with most of the question's words comes alone first.
+    """
+    windows = [window for passage in passages for window in windows_of(passage, library.profiles)]
+    if row_by_row:
+        windows = [row for window in windows for row in rows_of(window, library.profiles)]
     texts = [window.text for window in windows]
     signals = zip(windows, library.searcher.likeness(question, texts), _shares(question, texts, library), strict=True)
     scores = {window: window.evidence.score + _MEANING * cosine + share for window, cosine, share in signals}
-    return sorted(windows, key=lambda window: -scores[window])
+    for window in sorted(windows, key=lambda window: -scores[window]):
+        if len(rows := rows_of(window, library.profiles)) > 1:
+            shares = _shares(question, [row.text for row in rows], library)
+            if shares.count(max(shares)) == 1:
+                yield rows[shares.index(max(shares))]
+        yield window
 
 
 def by_shared_words(question: str, passages: Sequence[Evidence], library: Library) -> list[Statement]:

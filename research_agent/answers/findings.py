@@ -39,17 +39,24 @@ def findings_in(documents: Sequence[Sequence[Evidence]], settings: Settings) -> 
         for own in by_document
     ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*by_form)))
-    return weighed(list(islice(in_turn, max(_EMBEDDED, len(documents)))), settings)
+    findings = _weighed(list(islice(in_turn, max(_EMBEDDED, len(documents)))), settings)
+    # Where nothing stands out, what the documents do say is still better than no summary.
+    return [each for each in findings if each.worth > _FILLER] or findings
 
 
-def weighed(statements: Sequence[Statement], settings: Settings) -> list[Finding]:
-    """Returns those that are not filler, the worthiest first. Raises `MissingModelError` without the embedder."""
+def without_filler(statements: Sequence[Statement], settings: Settings) -> list[Statement]:
+    worthy = {each.statement for each in _weighed(statements, settings) if each.worth > _FILLER}
+    return [each for each in statements if each in worthy]
+
+
+def _weighed(statements: Sequence[Statement], settings: Settings) -> list[Finding]:
+    """Returns each with its worth, the worthiest first. Raises `MissingModelError` without the embedder."""
     findings = []
     for name in dict.fromkeys(name_for(TASK, each.text) for each in statements):
         own, fitted = [each for each in statements if name_for(TASK, each.text) == name], classifier(name)
         for statement, vector in zip(own, fitted.vectors([each.text for each in own], settings), strict=True):
             findings.append(_finding(statement, fitted.scores(form_of(statement.text), vector)))
-    return sorted((each for each in findings if each.worth > _FILLER), key=lambda each: -each.worth)
+    return sorted(findings, key=lambda each: -each.worth)
 
 
 def stands_alone(statement: Statement) -> bool:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from research_agent.answers.candidates import by_shared_words, likeliest_windows
 from research_agent.answers.judge import Judgement, judge_for, judged
@@ -19,7 +20,7 @@ from research_agent.library.library import Library
 from research_agent.settings import Settings
 from research_agent.types import Evidence
 
-_JUDGED, _JUDGED_FOR_A_CELL, _JUDGED_FOR_EVERY, _AT_ONCE = 20, 8, 48, 4  # windows
+_JUDGED, _JUDGED_FOR_A_CELL, _JUDGED_FOR_EVERY, _AT_ONCE = 12, 8, 48, 2  # windows
 _LEADING_PASSAGES = 3  # a language is read only if search puts it among these
 _CITED_IN_A_CELL = 3
 _BESIDE_THE_BEST = 0.25  # of the best statement's share of an answer, for another in its window to be listed too
@@ -32,10 +33,11 @@ class Thresholds:
 
     near: float
     answered: float
+    answered_in_a_cell: float  # where no excerpt shows the reader what the clause is about
     sure: float  # no more is read
 
 
-THRESHOLDS = {ENGLISH_JUDGE: Thresholds(-4.5, 1.5, 3), MULTILINGUAL_JUDGE: Thresholds(-3, 1.5, 2)}
+THRESHOLDS = {ENGLISH_JUDGE: Thresholds(-3.5, 0.75, 2, 2.5), MULTILINGUAL_JUDGE: Thresholds(-2.5, 1.25, 1.5, 2.5)}
 
 
 class LocalReader:
@@ -62,7 +64,8 @@ class LocalReader:
     ) -> list[Judgement]:
         """Returns the judge's opinion of the likeliest windows, best first."""
         most = _JUDGED_FOR_EVERY if every else _JUDGED_FOR_A_CELL if self._for_cells else _JUDGED
-        windows, found = likeliest_windows(question, passages, self._library)[:most], list[Judgement]()
+        windows = list(islice(likeliest_windows(question, passages, self._library, row_by_row=every), most))
+        found: list[Judgement] = []
         for start in range(0, len(windows), _AT_ONCE):
             found += judged(judge, question, windows[start : start + _AT_ONCE], self._settings)
             if not every and any(each.log_odds >= THRESHOLDS[judge].sure for each in found):
@@ -71,9 +74,11 @@ class LocalReader:
 
     def _decided(self, judge: str, question: str, judgements: list[Judgement], every: bool) -> Reading:
         ranked = [each.key for each in judgements]
-        answering = [each for each in judgements if each.log_odds >= THRESHOLDS[judge].answered]
+        least = THRESHOLDS[judge].answered_in_a_cell if self._for_cells else THRESHOLDS[judge].answered
+        answering = [each for each in judgements if each.log_odds >= least]
         if answering and every:
-            return Reading("answered", [s for each in answering for s in _all_that_answer(each)], ranked=ranked)
+            listed = [statement for each in answering for statement in _all_that_answer(each)]
+            return Reading("answered", listed, ranked=ranked, is_cut=len(judgements) == _JUDGED_FOR_EVERY)
         if answering and self._for_cells:
             return Reading("answered", clauses_of(answering), short_value(answering[0], question), ranked=ranked)
         if answering:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from statistics import fmean
 
 from research_agent.answers.judge import Judgement
 from research_agent.answers.statements import Span
 from research_agent.language.names import capitalised_runs, mentions
 
-_LEAST_LOG_ODDS = 0  # of a value's tokens, on average
+_LEAST_LOG_ODDS = 0  # of one of a value's tokens. The rest may only frame it, as in "State of"
 _WORDS_IN_A_NAME = 6
 
 
@@ -31,7 +30,7 @@ def short_value(judgement: Judgement, question: str) -> str | None:
 
     def is_the_value(start: int, end: int) -> bool:
         tokens = judgement.tokens_in((offset + start, offset + end))
-        return bool(tokens) and fmean(each.value_log_odds for each in tokens) >= _LEAST_LOG_ODDS
+        return any(each.value_log_odds >= _LEAST_LOG_ODDS for each in tokens)
 
     values = {key.core[start:end] for start, end in figures + names if is_the_value(start, end)}
     return values.pop() if len(values) == 1 else None

@@ -39,6 +39,13 @@ def windows_of(passage: Evidence, profiles: Profiles, size: int = WINDOW_BYTES) 
     return [_window(run, profiles) for run in runs.values()]
 
 
+def rows_of(window: Window, profiles: Profiles) -> list[Window]:
+    """Returns a window for each row of a table's window, and any other window as it is."""
+    if not window.evidence.is_table:
+        return [window]
+    return [_window([(row, f"\n{row.core}")], profiles) for row in window.statements]
+
+
 def setting_of(statement: Statement, profiles: Profiles) -> str:
     """Returns the party, title and headings that a statement stands under."""
     passage, profile = statement.evidence, profiles.of(statement.evidence.source)

@@ -21,7 +21,7 @@ _PRIORS = 0.0, -4.5  # about one token in a hundred is part of a short value
 Positions = tuple[Tensor, Tensor]  # one layer's queries and keys for each relative position
 
 
-class JudgeModel(torch.nn.Module):
+class JudgeModel(torch.nn.Module):  # type: ignore[misc]
     """Reads a text as the premise and a question as the hypothesis."""
 
     def __init__(self, base: str, local_files_only: bool = False, **options: Any) -> None:

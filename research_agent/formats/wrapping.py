@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import pairwise
 
 from research_agent.language import english, korean
+from research_agent.language.figures import find_figures
 
 BULLETS = "•◦▪▫■□●○◆◇▶▷►‣⁃∙·ㆍ❍❖➢➤✓✔☐☑☒"
 _LIST_ITEM = re.compile(
@@ -82,7 +83,9 @@ class Joiner:
         joined = [lines[0]]
         for line, following in pairwise(lines):
             with_next_word = display_width(f"{line} {following.split()[0]}")
-            if was_wrapped(line, following, margin >= _NARROWEST_WRAP and with_next_word > 0.85 * margin):
+            # Text that was wrapped twice has stray short lines between its full ones.
+            reach = max(with_next_word, display_width(following)) if _is_a_stray(line, following) else with_next_word
+            if was_wrapped(line, following, margin >= _NARROWEST_WRAP and reach > 0.85 * margin):
                 # Only the end of the text so far is touched, so a paragraph of any length takes linear time.
                 joined[-1] = self.join(line, following)[: -len(following)]
             else:
@@ -133,6 +136,8 @@ def was_wrapped(line: str, following: str, is_full: bool) -> bool:
     """`is_full` says that the next line's first word would not have fitted on this one."""
     if is_key_value(following) and (is_key_value(line) or not (following[0].islower() or is_open_ended(line))):
         return False
+    if _splits_a_figure(line, following):
+        return True
     if starts_item(following):
         return following[0].isdigit() and is_open_ended(line) and not starts_item(line)
     if is_open_ended(line) or (_KOREAN_TAIL.match(following) and not (starts_item(line) or ends_statement(line))):
@@ -140,7 +145,20 @@ def was_wrapped(line: str, following: str, is_full: bool) -> bool:
     if following[:10] == line[:10] or (line[0].isdigit() and following[:4] == line[:4]):
         return False  # the records of a log
     if following[0].islower():
-        return is_full or (line.count(" ") >= 3 and not ends_statement(line))
+        return is_full or is_open_ended(line.lower()) or (line.count(" ") >= 3 and not ends_statement(line))
     if is_key_value(line) or starts_item(line):
         return is_full and not ends_statement(line) and ends_statement(following)
     return is_full and not ends_statement(line)
+
+
+def _is_a_stray(line: str, following: str) -> bool:
+    return line[0].islower() and following[0].islower() and following.count(" ") >= 6 and not ends_statement(line)
+
+
+def _splits_a_figure(line: str, following: str) -> bool:
+    """Whether what looks like an item's number restates the line's last word, as in "thirty" and "(30) days"."""
+    if not (number := re.match(r"\((\d+)\) ", following)) or not line[-1].isalpha():
+        return False
+    tail = line[-40:]
+    in_words = find_figures(f"{tail} {following[number.end() : 40]}")
+    return any(each.start < len(tail) <= each.end and each.value == int(number[1]) for each in in_words)

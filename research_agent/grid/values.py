@@ -34,6 +34,8 @@ def cell_of(found: Found, kind: ValueType) -> GridCell:
     if chosen == likely_number(found.said, among).rstrip().removesuffix("."):
         return cell
     among = [each for each in among if start >= 0 and each.start < start + len(chosen) and start < each.end]
+    if kind == "name" and any(each.text == chosen for each in among):
+        return cell
     fitting = [each for each in among if _fits(each, kind, chosen)]
     if fitting and all(each.same_as(fitting[0]) for each in fitting):
         if kind != "period" and _is_a_window(fitting[0], found.said):

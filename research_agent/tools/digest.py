@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from research_agent.answers import scope, topics
 from research_agent.answers.draft import Draft, Section
-from research_agent.answers.findings import Finding, findings_in, stands_alone, weighed
+from research_agent.answers.findings import Finding, findings_in, stands_alone, without_filler
 from research_agent.answers.statements import Statement
 from research_agent.compare.selection import Selection
 from research_agent.language.figures.periods import find_periods
@@ -31,8 +31,7 @@ def summarise(context: Context, words: int, most: int, topic: str = "", sources:
         found = scope.of_the_parties_named(topic, found, library)
         passages = gathered.add(each for each in found if not scope.is_a_sample(each, library))
         relevant = list(filter(stands_alone, topics.on_topic(topic, passages, library)))
-        worthy = {each.statement for each in weighed(relevant, context.settings)}
-        chosen = _chosen([each for each in relevant if each in worthy], words, most, context)
+        chosen = _chosen(without_filler(relevant, context.settings), words, most, context)
         return _result(gathered, [Section(topic, [each.claim() for each in chosen])], [])
     files = [file.source for file in context.files(sources)]
     current = [source for source in files if library.profiles.of(source).in_force] or files
@@ -47,7 +46,7 @@ def summarise(context: Context, words: int, most: int, topic: str = "", sources:
 def timeline(context: Context, words: int, most: int, topic: str = "", sources: list[str] | None = None) -> Result:
     """Quote what dated documents decided, or say of a topic, oldest first."""
     profiles, gathered = context.library.profiles, Gathered()
-    dates = {file.source: dated for file in context.files(sources) if (dated := profiles.of(file.source).dated)}
+    dates = {file.source: day for file in context.files(sources) if (day := profiles.of(file.source).dated)}
     periods = [period for _, period in find_periods(context.question)][:1]
     dated = [source for source in dates if all(period.holds(dates[source]) for period in periods)]
     documents = _documents(dated, gathered, context)

@@ -47,7 +47,7 @@ def find_answer(
     if context.extractive:
         found = scope.of_the_parties_named(question, found, library)
     if is_a_tally:
-        found = [each for each in found if not scope.is_a_sample(each, library)]
+        found = [each for each in found if not each.rows]  # a row is no count, and `ask_table` has had its turn
     passages = gathered.add(scope.newest(latest_on, found, library) if latest_on else found)
     reading, gaps = _read(context, question, [each for each in passages if not each.aside], every)
     if reading.state == "answered" and recency.is_outdated(question, reading.chosen, library.profiles):
@@ -66,22 +66,17 @@ def find_answer(
     others = [] if context.is_closing else gathered.add(nearby(chosen[0], library, context.within(sources)).passages)
     selection = Selection(library, context.settings, list(dict.fromkeys([*passages, *others])))
     first, *further = selection.in_force(chosen)
-    # The local reader is surest of its first choice. The rest passed its threshold too, and may say the same again.
+    # The local reader is surest of its first choice. Most of the rest are a neighbouring rule.
     direct = [first, *further] if every or _is_the_models_choice(context, gaps) else [first]
     taken = [each for statement in direct for each in selection.take(statement)]
     newer = [] if every or context.is_closing else _newer(context, taken, passages, sources, gathered)
     newer = [each for each in newer if not selection.is_placed(each)]
-    rest = [each for statement in further for each in selection.take(statement) if each not in newer]
     answer = [each.claim() for each in taken]
-    sections = [
-        Section(context.words[heading], [each.claim() for each in some])
-        for heading, some in (("newer", newer), ("related", rest))
-        if some
-    ]
+    sections = [Section(context.words["newer"], [each.claim() for each in newer])] if newer else []
     if not every:
         answer = list(map(_to_be_shown_in_place, answer))
-    if every and len(passages) >= scope.PASSAGES_FOR_EVERY:
-        gaps.append(context.words["more_may_match"].format(len(passages)))
+    if reading.is_cut or (every and len(passages) >= scope.PASSAGES_FOR_EVERY):
+        gaps.append(context.words["more_may_match"])
     draft = Draft(answer, sections, gaps=gaps, yes_no=reading.yes_no)
     result = gathered.result(draft, also=passages if context.extractive else (), text=_REMARKS["answered"])
     return with_cautions(result, context, direct)

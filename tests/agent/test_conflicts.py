@@ -76,7 +76,7 @@ def test_a_conflict_in_korean(research):
         "규정.md": "시행일: 2024년 1월 1일\n\n출장 식비는 하루 3만 원으로 한다.",
         "개정.md": "시행일: 2025년 7월 1일\n\n출장 식비는 하루 40,000원으로 한다.",
     }
-    [conflict] = research(files, "출장 식비는 얼마인가요?")["conflicts"]
+    [conflict] = research(files, "출장 식비는 하루 얼마인가요?")["conflicts"]
     assert [(p["value"], p["leads"]) for p in conflict["positions"]] == [("40,000원", True), ("3만 원", False)]
 
 

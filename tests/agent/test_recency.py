@@ -23,7 +23,7 @@ def test_an_answer_that_only_a_retired_document_has_is_shown_with_a_warning(rese
 
 
 def test_a_retired_document_answers_for_its_own_year(research):
-    report = research(OLD, "When did the staff canteen open in 2021?")
+    report = research(OLD, "At what time did the staff canteen open in 2021?")
     assert (texts(report), report["gaps"]) == (["The staff canteen opens at 7 am."], [])
 
 

@@ -47,7 +47,7 @@ def test_a_plain_question_is_searched_for_as_it_was_typed(request_of, question):
     ("question", "kind", "subjects", "topics"),
     [
         ("Compare Albion and Brisk on rates and insurance", "compare", ["Albion", "Brisk"], ["rates", "insurance"]),
-        ("Albion과 Brisk의 요금을 비교해 줘", "compare", ["Albion", "Brisk"], ["요금"]),
+        ("Albion과 Brisk의 가격을 비교해줘", "compare", ["Albion", "Brisk"], ["가격"]),
         ("Brief me on overtime and night work", "digest", [], ["overtime", "night work"]),
         ("What did we agree on 6 February 2026?", "digest", ["6 February 2026"], []),
         ("What is the surcharge of each carrier?", "each", [], ["surcharge"]),

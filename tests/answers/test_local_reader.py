@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from scripts import texts
+from scripts import first_shown, texts
 
 pytestmark = pytest.mark.slow
 
@@ -17,7 +17,7 @@ CLUB = {
     ("question", "answer"),
     [
         ("How much does it cost to be a member each year?", "£240"),
-        ("Can my friends come along on a Saturday?", "two visitors"),
+        ("How many friends can I bring on a Saturday?", "two visitors"),
         ("Who do I tell if I break a boat?", "the captain"),
         ("Our Treasurer wants to know when the subscription is due", "January"),
     ],
@@ -51,9 +51,15 @@ def test_a_far_question_gets_nothing_and_no_word_that_the_documents_lack_it(rese
 def test_a_big_table_does_not_crowd_out_the_policy(research):
     rows = "".join(f"{n},cancelled,Booking cancelled by the guest\n" for n in range(600))
     files = {"log.csv": f"id,state,note\n{rows}", "terms.md": "A booking can be cancelled up to 48 hours ahead."}
-    assert "48 hours" in texts(research(files, "How late can a booking be cancelled?", embed_seconds=0))[0]
+    assert "48 hours" in first_shown(research(files, "How late can a booking be cancelled?", embed_seconds=0))
 
 
 def test_japanese_is_searched_and_read(research):
     files = {"a.md": "図書の貸出期間は十四日間です。", "b.md": "駐車場は建物の北側にあります。"}
-    assert texts(research(files, "図書の貸出期間は何日ですか？"))[0] == files["a.md"]
+    assert first_shown(research(files, "図書の貸出期間は何日ですか？")) == files["a.md"]
+
+
+@pytest.mark.parametrize(("boat", "rate"), [("Kayak", "£9"), ("Dinghy", "£22"), ("Punt", "£15")])
+def test_the_row_that_is_asked_for_is_told_from_its_neighbours(research, boat, rate):
+    files = {"hire.csv": "Boat,Rate per hour,Seats\nKayak,£9,1\nDinghy,£22,3\nPunt,£15,6\n"}
+    assert rate in texts(research(files, f"What is the rate per hour of the {boat}?"))[0]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from research_agent.answers.judge import Judgement
+from research_agent.answers.judge import Judgement, Token
 from research_agent.answers.statements import statements_of
 from research_agent.answers.windows import windows_of
 from research_agent.library.profiles import Profiles
@@ -50,7 +50,7 @@ def test_the_key_is_one_item_or_the_whole_list_as_the_answer_is_spread():
     [window] = windows("Bring these:\n- a whistle\n- a dry bag\n- a phone")
 
     def key(*shares):
-        return Judgement(window, 3.0, list(zip(window.spans, shares, strict=True))).key
+        return Judgement(window, 3.0, [Token(*each, 0) for each in zip(window.spans, shares, strict=True)]).key
 
     assert key(0.05, 0.05, 0.85, 0.05).text == "Bring these: a dry bag"
     assert key(0.1, 0.35, 0.3, 0.25).items == ("- a whistle", "- a dry bag", "- a phone")

@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from research_agent.formats.document import Heading, Paragraph, Table
+from research_agent.formats.wrapping import Joiner
 
 POLICY = """환불 규정
 
@@ -129,3 +130,15 @@ def test_header_rows_below_a_markdown_header_join_it(read):
     (table,) = read("a.md", text).blocks
     assert table.columns == ["", "2019 Men", "2019 Women", "2018 Men", "2018 Women"]
     assert table.caption == "(in thousands)"
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_one_line"),
+    [
+        (["The hirer shall return the van, cleaned and fuelled, within fourteen", "(14) days of the notice."], True),
+        (["Venue. The", "courts", "of Ontario alone shall hear any dispute that arises under this order."], True),
+        (["The tenant must see to these things, of which there are only two", "(1) the bins"], False),
+    ],
+)
+def test_a_clause_is_not_cut_at_a_bracketed_figure_or_a_stray_short_line(lines, is_one_line):
+    assert Joiner().unwrap(lines) == (" " if is_one_line else "\n").join(lines)

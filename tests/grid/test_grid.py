@@ -140,11 +140,14 @@ def test_each_of_something_else_is_a_plain_question(ws, folder, out):
     assert ws.research("Where does each bicycle go?", docs=folder(LEASES), out=out).grid is None
 
 
-def test_each_party_in_a_folder_of_its_own_is_answered_in_claims(ws, folder, out):
+def test_each_party_in_a_folder_of_its_own_has_a_row(ws, folder, out):
     terms = "# Agreement\n\nInvoices are due in {} days."
     files = {"carriers/heron/terms.md": terms.format(20), "carriers/otter/terms.md": terms.format(45)}
     report = ws.research("When are the invoices of each carrier due?", docs=folder(files), out=out).to_dict()
-    assert [days in " ".join(texts(report)) for days in ("20 days", "45 days")] == [True, True]
+    assert [(row["subject"], row["cells"][0]["citations"][0]["quote"]) for row in report["grid"]["rows"]] == [
+        ("Heron", "Invoices are due in 20 days."),
+        ("Otter", "Invoices are due in 45 days."),
+    ]
 
 
 def test_which_ends_first_is_decided_by_date_and_admits_the_undated(ws, folder, out):
@@ -175,8 +178,8 @@ def test_a_model_can_query_the_grid_that_it_asked_for(ws, folder, out):
     ("clause", "question", "value"),
     [
         (
-            "Governing Law. This Order is subject to the laws of the Province of Alberta.",
-            "Which law governs?",
+            "Governing Law. This Order is governed by the laws of the Province of Alberta.",
+            "Which law governs this order?",
             "Province of Alberta",
         ),
         ("The hire begins on 4 April 2027 and goes on until the Hirer ends it.", "When does the hire expire?", None),

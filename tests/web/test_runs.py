@@ -139,7 +139,7 @@ def test_two_requests_for_one_question_make_one_run(serve, folder):
     assert first == second
     site.settled(first)
     after = first.rpartition("/")[2]
-    follow_ups = [site.ask(f"What is the refund period {when}?", after=after) for when in ("today", "now")]
+    follow_ups = [site.ask(f"How {much} is the refund period?", after=after) for much in ("long", "many days")]
     assert all("30 days" in text(site.settled(run), "//*[@class='answer']") for run in follow_ups)
 
 

@@ -71,8 +71,9 @@ _ROLES = {
     "O": {"changes"},
 }
 
-# By this a special kind must beat a plain question. A follow-up is likely enough in a conversation to need none.
-_MARGIN = 0.4
+# By so much a special kind must beat a plain question. A follow-up is likely enough in a conversation to need no more,
+# and a tally is only kept from being answered by one row of a sheet.
+_USUAL_MARGIN, _MARGINS = 0.4, dict.fromkeys(FOLLOW_UPS, 0.0) | {"tally": -0.15}
 _LONGEST = 80  # tokens; a longer text is a question with its background
 
 Weights = Mapping[str, Mapping[str, float]]  # by feature, and then by kind or tag
@@ -102,8 +103,9 @@ def parse(text: str, settings: Settings, *, may_follow_up: bool = False) -> Pars
     if not 0 < len(tokens) <= _LONGEST:
         return Parsed(text)
     scores = _scores(text, tokens, settings)
-    kind = max((each for each in scores if may_follow_up or each not in FOLLOW_UPS), key=scores.__getitem__)
-    if scores[kind] <= scores["question"] + (0 if kind in FOLLOW_UPS else _MARGIN):
+    possible = sorted(scores.keys() - {"question"} - (set() if may_follow_up else FOLLOW_UPS))
+    kind = max(possible, key=scores.__getitem__)
+    if scores[kind] <= scores["question"] + _MARGINS.get(kind, _USUAL_MARGIN):
         return Parsed(text)
     by_token = [features.of_a_token(tokens, at, kind) for at in range(len(tokens))]
     return Parsed(text, cast(Kind, kind), spans_of(tokens, best_tags(by_token, kind, _tagger())))

@@ -51,7 +51,7 @@ def _following(earlier: Request, question: str, library: Library) -> Request:
 
 def _on_its_own(parsed: Parsed, library: Library) -> Request:
     texts = _parts(parsed, library) if parsed.kind == "several" else [parsed.text]
-    if parsed.kind in ("question", "several"):
+    if parsed.kind in ("question", "several", "compare"):
         texts = [each for text in texts for each in rewording.for_each_party(text, library.profiles)]
     parts = [_typed(parse(text, library.settings)) for text in texts] if len(texts) > 1 else []
     return replace(_typed(parsed), parts=parts)

@@ -23,7 +23,7 @@ class Briefing:
         parts, room = parts[:_MAX_PARTS], context.settings.max_extracts
         limits = {"words": _WORDS // len(parts), "most": max(1, room // len(parts))}
         tool, named_after = "timeline" if in_order else "summarise", ", ".join([*subjects, *topics])
-        self._title = self._words["titles"][tool].format(named_after or self._words["titles"]["everything"])
+        self._title = self._words[f"{tool}_title"].format(named_after or self._words["everything"])
         within = [source for subject in subjects for source in files_called(subject, context)] if topics else []
         self._calls: dict[str, Ask] = {}
         for part in parts:

@@ -10,6 +10,7 @@ from research_agent.agent.policies.extractive.named_files import files_called
 from research_agent.agent.policies.extractive.procedure import Ask, OneCall, Procedure, Results, ask
 from research_agent.agent.request import Request
 from research_agent.answers.draft import Draft, Row, Table
+from research_agent.language import questions
 from research_agent.language.sentences import list_mark
 from research_agent.language.tokens import terms
 from research_agent.tools import Context
@@ -56,7 +57,9 @@ def comparison(request: Request, context: Context) -> Procedure | None:
     subjects = [name for name in (request.baseline, *request.subjects) if name]
     if len(subjects) < 2 and request.noun and names_the_parties(request.noun, context):
         subjects = list(context.library.profiles.parties)
-    if len(subjects) < 2:
+    # "What do A and B charge?" names no criterion, but it is a question that can be asked of each.
+    is_a_question = not request.topics and request.parts and not questions.COMPARES.search(request.text)
+    if len(subjects) < 2 or is_a_question:
         return None
     if criteria := request.topics or _shared_topics(subjects, context):
         return Comparison(subjects, criteria, context)
