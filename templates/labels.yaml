@@ -122,6 +122,7 @@ en:
     cannot_choose: Choosing among them needs a language model; ask to compare them on what matters to you, such as price.
     file_count: "Documents read in this folder: {:,}."
     files: Documents
+    possible: May also match
     summarise_title: "Notes on {}"
     timeline_title: "Timeline of {}"
     everything: these documents
@@ -279,6 +280,7 @@ ko:
     cannot_choose: 그중 하나를 고르려면 언어 모델이 필요합니다. 가격처럼 중요한 기준을 정해 비교를 요청해 보세요.
     file_count: "이 폴더에서 읽은 문서: {:,}개."
     files: 문서
+    possible: 해당할 수도 있는 항목
     summarise_title: "{} 요약"
     timeline_title: "{} 연표"
     everything: 문서

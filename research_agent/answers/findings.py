@@ -9,6 +9,7 @@ from itertools import chain, islice, zip_longest
 
 from research_agent.answers.statements import SETTING, Statement, statements_of
 from research_agent.encoders.classifier import classifier, form_of, name_for
+from research_agent.formats.wrapping import ends_statement
 from research_agent.language.sentences import leads_in, refers_back
 from research_agent.language.text import squeeze
 from research_agent.settings import Settings
@@ -20,6 +21,7 @@ _EMBEDDED = 240  # statements; the rest are passed over on their form alone
 _MOST_WORDS = 70
 _FILLER = -0.6  # less worth than this is not shown, however much room there is
 _A_ROW, _A_FIGURE = 0.6, 0.5
+_NO_FULL_STOP = 0.7  # such a line is often a heading or an agenda item
 _BOILERPLATE = 3  # documents of one subject that have the very same sentence
 
 
@@ -60,11 +62,12 @@ def _weighed(statements: Sequence[Statement], settings: Settings) -> list[Findin
 
 
 def stands_alone(statement: Statement) -> bool:
-    """Whether it is short enough for a bullet, and has all that it refers to or introduces."""
+    """Whether it is short enough for a bullet, is no link, and has all that it refers to or introduces."""
     if statement.evidence.is_table:
         return len(statement.text.split()) <= _MOST_WORDS
-    is_cut = "…" in statement.text or refers_back(statement.text) or leads_in(statement.text)
-    return len(statement.text.split()) <= _MOST_WORDS and not is_cut and not SETTING.match(statement.core)
+    text = statement.text
+    is_cut = "…" in text or refers_back(text) or leads_in(text) or (text.split()[0].islower() and text[0].isascii())
+    return len(text.split()) <= _MOST_WORDS and not (is_cut or "://" in text or SETTING.match(statement.core))
 
 
 def _whole_thoughts(passage: Evidence) -> list[Statement]:
@@ -82,5 +85,8 @@ def _finding(statement: Statement, scores: dict[str, float]) -> Finding:
     if statement.evidence.is_table:  # the classifier knows only sentences
         return Finding(statement, _A_ROW if statement.figures else _FILLER / 2, False)
     worth = max(scores["decision"], scores["finding"]) - scores["filler"]
-    has_an_amount = any(figure.unit for figure in statement.figures)
-    return Finding(statement, worth + (_A_FIGURE if has_an_amount else 0), max(scores.values()) == scores["decision"])
+    if any(figure.unit for figure in statement.figures):
+        worth += _A_FIGURE
+    if not (statement.items or ends_statement(statement.core)):
+        worth -= _NO_FULL_STOP
+    return Finding(statement, worth, max(scores.values()) == scores["decision"] > 0)

@@ -22,6 +22,7 @@ from research_agent.types import Evidence
 
 _JUDGED, _JUDGED_FOR_A_CELL, _JUDGED_FOR_EVERY, _AT_ONCE = 12, 8, 48, 2  # windows
 _LEADING_PASSAGES = 3  # a language is read only if search puts it among these
+_MAY_ALSO_MATCH = -1.5  # log odds. A list that left such items out would pass for the whole
 _CITED_IN_A_CELL = 3
 _BESIDE_THE_BEST = 0.25  # of the best statement's share of an answer, for another in its window to be listed too
 _STATES, _NOTHING = ("answered", "unsure", "not_found"), Reading("not_found")
@@ -78,7 +79,9 @@ class LocalReader:
         answering = [each for each in judgements if each.log_odds >= least]
         if answering and every:
             listed = [statement for each in answering for statement in _all_that_answer(each)]
-            return Reading("answered", listed, ranked=ranked, is_cut=len(judgements) == _JUDGED_FOR_EVERY)
+            possible = [each.key for each in judgements if _MAY_ALSO_MATCH <= each.log_odds < least]
+            is_cut = len(judgements) == _JUDGED_FOR_EVERY
+            return Reading("answered", listed, ranked=ranked, possible=possible, is_cut=is_cut)
         if answering and self._for_cells:
             return Reading("answered", clauses_of(answering), short_value(answering[0], question), ranked=ranked)
         if answering:

@@ -22,6 +22,7 @@ class Reading:
     value: str | None = None  # the answer in a few of the first statement's words
     yes_no: YesNo | None = None
     ranked: list[Statement] = field(default_factory=list)  # all that the local reader weighed, best first
+    possible: list[Statement] = field(default_factory=list)  # less sure items of a list of every match
     is_cut: bool = False  # there was more to read than a list of every match is allowed
 
 

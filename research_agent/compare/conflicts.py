@@ -39,7 +39,8 @@ def add_comparison(checked: CheckedDraft, library: Library, settings: Settings, 
     """The findings, with the documents that agree with each claim and the conflicts that touch what was asked."""
     finder, findings = ConflictFinder(library, settings, inquiry), checked.findings
     words = labels(language_of(inquiry.question))["steps"]
-    unasked = {label for part in findings.sections if part.heading == words["newer"] for label in part.claims}
+    beside = (words["possible"], words["newer"])
+    unasked = {label for part in findings.sections if part.heading in beside for label in part.claims}
     claims, rejected = [], list(findings.rejected)
     for claim in findings.claims:
         if claim.id not in unasked:

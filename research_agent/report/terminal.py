@@ -55,7 +55,7 @@ def _extracts(report: Report, data: Json) -> Iterator[str]:
         yield from _excerpt(claim, places) if claim["in_place"] else [f"{_statement(claim, t)} [{places}]"]
     yield from (" ".join(sentence["text"] for sentence in ruling) for ruling in data["rulings"])
     for section in data["sections"]:
-        if section["heading"] == t["steps"]["newer"]:
+        if section["heading"] in (t["steps"]["newer"], t["steps"]["possible"]):
             yield from (
                 f"{section['heading']}: {claim['text']} [{_place(claim['citations'][0])}]"
                 for claim in section["claims"]

@@ -11,6 +11,7 @@ from research_agent.answers.statements import Statement
 from research_agent.compare.selection import Selection
 from research_agent.language.figures.periods import find_periods
 from research_agent.language.synonyms import share_said
+from research_agent.language.text import overlap
 from research_agent.tools.base import Context, Gathered, Result, helper_of
 from research_agent.types import Claim, Evidence
 
@@ -61,7 +62,8 @@ def timeline(context: Context, words: int, most: int, topic: str = "", sources: 
     chosen = _in_order(_varied_within(findings, words, most), context)
     sections: dict[str, list[Claim]] = {}
     for each in chosen:
-        sections.setdefault(dates[each.evidence.source], []).append(each.claim())
+        day, label = dates[each.evidence.source], profiles.label(each.evidence.source)
+        sections.setdefault(label if day in label else day, []).append(each.claim())
     undated = len(context.files(sources)) - len(dates)
     gaps = [context.words["left_undated"].format(undated)] if undated else []
     return _result(gathered, [Section(*each) for each in sections.items()], gaps)
@@ -96,7 +98,7 @@ def _chosen(ranked: Sequence[Statement], words: int, most: int, context: Context
     selection = Selection(context.library, context.settings, list(dict.fromkeys(each.evidence for each in ranked)))
     chosen: list[Statement] = []
     for statement in selection.in_force(ranked):
-        if len(chosen) < most and _words(chosen) + _words([statement]) <= words:
+        if _may_join(chosen, statement, words, most):
             chosen += selection.take(statement)
     return chosen[:most]
 
@@ -105,13 +107,16 @@ def _varied_within(findings: Sequence[Finding], words: int, most: int) -> list[S
     """Returns as many as fit. A later decision does not replace an earlier one in a timeline."""
     chosen: list[Statement] = []
     for statement in _varied(findings):
-        if len(chosen) < most and _words([*chosen, statement]) <= words:
+        if _may_join(chosen, statement, words, most):
             chosen.append(statement)
     return chosen
 
 
-def _words(statements: Sequence[Statement]) -> int:
-    return sum(len(each.text.split()) + _LABEL_WORDS for each in statements)
+def _may_join(chosen: Sequence[Statement], statement: Statement, words: int, most: int) -> bool:
+    """Whether there is room for it, and it shares no sentence or list item with one that is chosen."""
+    used = sum(len(each.text.split()) + _LABEL_WORDS for each in (*chosen, statement))
+    is_repeated = any(each.evidence == statement.evidence and overlap(each.quote, statement.quote) for each in chosen)
+    return len(chosen) < most and used <= words and not is_repeated
 
 
 def _in_order(statements: Sequence[Statement], context: Context) -> list[Statement]:

@@ -72,7 +72,12 @@ def find_answer(
     newer = [] if every or context.is_closing else _newer(context, taken, passages, sources, gathered)
     newer = [each for each in newer if not selection.is_placed(each)]
     answer = [each.claim() for each in taken]
-    sections = [Section(context.words["newer"], [each.claim() for each in newer])] if newer else []
+    possible = [each for each in reading.possible if not library.profiles.of(each.evidence.source).is_retired]
+    sections = [
+        Section(context.words[heading], [each.claim() for each in some])
+        for heading, some in (("newer", newer), ("possible", possible))
+        if some
+    ]
     if not every:
         answer = list(map(_to_be_shown_in_place, answer))
     if reading.is_cut or (every and len(passages) >= scope.PASSAGES_FOR_EVERY):

@@ -44,9 +44,17 @@ def test_a_digest_draws_on_the_whole_folder_within_its_length(research):
 )
 def test_a_timeline_has_each_meetings_decision_in_order(research, question, days):
     report = research(MINUTES, question)
-    assert [section["heading"] for section in report["sections"]] == days
+    assert [section["heading"][-10:] for section in report["sections"]] == days
     assert texts(report) == [DECISIONS[day] for day in days]
 
 
 def test_a_note_can_be_asked_for_by_its_date(research):
     assert texts(research(MINUTES, "What did we decide on 14 January 2025?")) == [DECISIONS["2025-01-14"]]
+
+
+def test_a_digest_has_no_sentence_twice_and_no_bare_link(research):
+    rule = "Wardens must lock the hall by 10 pm. However, they may keep it open until 11 pm on Fridays."
+    report = research(
+        {"hall.md": f"# Hall\n\n{rule}\n\nRota for 12 weeks: https://example.com/rota"}, "Summarise hall.md"
+    )
+    assert texts(report) == [rule]

@@ -146,3 +146,15 @@ def test_a_question_of_each_party_reaches_them_all(research):
 @pytest.mark.parametrize(("question", "results"), [("What is 840/12?", ["70"]), ("What is 12/03?", [])])
 def test_a_division_with_no_spaces_is_worked_out_unless_it_may_be_a_date(research, question, results):
     assert [each["result"] for each in research(LEASE, question)["calculations"]] == results
+
+
+def test_a_list_shows_the_matches_that_the_judge_is_less_sure_of(research):
+    names = ["Alder", "Basil", "Clove", "Dill", "Elder", "Fennel"]
+    rules = ["can be sublet to another firm."] * 4 + ["has a loading dock."] * 2
+    files = {
+        f"{name}.md": f"# {name} lease\n\nThe unit at {name} Road {rule}"
+        for name, rule in zip(names, rules, strict=True)
+    }
+    assert (
+        sorted(text.split()[3] for text in texts(research(files, "List all leases that allow subletting"))) == names[:4]
+    )
