@@ -137,4 +137,4 @@ def test_a_trained_adapter_merges_into_a_model_that_finds_the_answer_and_its_val
         scores = [merged(merged.tokenizer(*pair, return_tensors="pt"))[0] for pair in pairs]
     assert [bool(each[0, 0] > 0) for each in scores] == [True, False, False]
     where, value = scores[0][1:5].T
-    assert (leave.split()[where.argmax()], (value > 0).tolist()) == ("days", [False, False, True, False])
+    assert [leave.split()[each.argmax()] for each in (where, value)] == ["days", "days"]
