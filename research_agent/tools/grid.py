@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from research_agent.answers.draft import Draft
+from research_agent.answers.draft import Draft, Section
 from research_agent.answers.statements import statements_of
 from research_agent.grid import table
 from research_agent.grid.columns import Column, columns_of
@@ -22,6 +22,7 @@ from research_agent.types import Claim
 _THREADS_FOR_A_MODEL, _LOCAL_THREADS = 4, 2
 _TOKENS_IN, _TOKENS_OUT = 1_400, 40  # for one cell
 _LISTED = 40
+_SAID_IN_WORDS = 6  # cells; a larger grid of parties is the whole answer
 
 
 @helper_of("search_documents", is_long=True)
@@ -40,7 +41,8 @@ def fill_grid(
     assert filled.grid and filled.draft
     dated = [row.cells[0] for row in filled.grid.rows if row.cells[0].date]
     if not pick:
-        return filled
+        is_short = by_party and len(rows) * len(columns) <= _SAID_IN_WORDS
+        return _with_its_clauses(filled, context) if is_short else filled
     gathered, undated = Gathered(), len(filled.grid.rows) - len(dated)
     end = (min if pick == "earliest" else max)((cell.date or "" for cell in dated), default="")
     claims = [claim for cell in dated if cell.date == end for claim in _claims(cell, context, gathered)]
@@ -88,6 +90,18 @@ def _filled(
         stop=filling.stop.reason,
         error=filling.stop.error,
     )
+
+
+def _with_its_clauses(filled: Result, context: Context) -> Result:
+    """Adds each cell's clause as a claim. Those of unsure cells are kept out of the answer."""
+    assert filled.grid and filled.draft
+    gathered, cells = Gathered(), [cell for row in filled.grid.rows for cell in row.cells if cell.citations]
+    answer, possible = (
+        [claim for cell in cells if cell.state == state for claim in _claims(cell, context, gathered)]
+        for state in ("answered", "unsure")
+    )
+    result = gathered.result(Draft(answer, [Section(context.words["possible"], possible)], gaps=filled.draft.gaps))
+    return replace(filled, evidence=result.evidence, draft=result.draft)
 
 
 def _claims(cell: GridCell, context: Context, gathered: Gathered) -> list[Claim]:

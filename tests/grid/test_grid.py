@@ -148,6 +148,7 @@ def test_each_party_in_a_folder_of_its_own_has_a_row(ws, folder, out):
         ("Heron", "Invoices are due in 20 days."),
         ("Otter", "Invoices are due in 45 days."),
     ]
+    assert sorted(texts(report)) == ["Invoices are due in 20 days.", "Invoices are due in 45 days."]
 
 
 def test_which_ends_first_is_decided_by_date_and_admits_the_undated(ws, folder, out):
