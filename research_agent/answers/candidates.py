@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from research_agent.answers.statements import Statement, statements_of
-from research_agent.answers.windows import Window, rows_of, windows_of
+from research_agent.answers.windows import Window, row_windows, windows_of
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library.library import Library
 from research_agent.types import Evidence
@@ -22,12 +22,12 @@ def likeliest_windows(
     """
     windows = [window for passage in passages for window in windows_of(passage, library.profiles)]
     if row_by_row:
-        windows = [row for window in windows for row in rows_of(window, library.profiles)]
+        windows = [row for window in windows for row in row_windows(window, library.profiles)]
     texts = [window.text for window in windows]
     signals = zip(windows, library.searcher.likeness(question, texts), _shares(question, texts, library), strict=True)
     scores = {window: window.evidence.score + _MEANING * cosine + share for window, cosine, share in signals}
     for window in sorted(windows, key=lambda window: -scores[window]):
-        if len(rows := rows_of(window, library.profiles)) > 1:
+        if len(rows := row_windows(window, library.profiles)) > 1:
             shares = _shares(question, [row.text for row in rows], library)
             if shares.count(max(shares)) == 1:
                 yield rows[shares.index(max(shares))]

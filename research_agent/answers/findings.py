@@ -22,7 +22,7 @@ _MOST_WORDS = 70
 _FILLER = -0.6  # less worth than this is not shown, however much room there is
 _A_ROW, _A_FIGURE = 0.6, 0.5
 _NO_FULL_STOP = 0.7  # such a line is often a heading or an agenda item
-_BOILERPLATE = 3  # documents of one subject that have the very same sentence
+_BOILERPLATE = 3  # documents that have the very same sentence
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from research_agent import encoders
 from research_agent.answers.statements import Span, Statement, statements_of
 from research_agent.answers.windows import Window
 from research_agent.encoders.adapters import ENGLISH_JUDGE, MULTILINGUAL_JUDGE
-from research_agent.language.text import has_hangul, is_cjk
+from research_agent.language.text import needs_multilingual_model
 from research_agent.settings import Settings
 
 _MOST_OF_A_LIST = 0.6  # an item with this much of its list's share answers alone
@@ -51,11 +51,11 @@ class Judgement:
 
 def judge_for(question: str, text: str) -> str:
     """Returns the name of the judge that can read both."""
-    return MULTILINGUAL_JUDGE if has_hangul(question) or is_cjk(question) or is_cjk(text) else ENGLISH_JUDGE
+    return MULTILINGUAL_JUDGE if needs_multilingual_model(question, text) else ENGLISH_JUDGE
 
 
 def judged(judge: str, question: str, windows: Sequence[Window], settings: Settings) -> list[Judgement]:
-    """Raises `MissingModelError` if the judge cannot be had."""
+    """Returns the judge's opinion of each window. Raises `MissingModelError` if the judge cannot be had."""
     read = encoders.judge(judge, settings).tokens([(window.text, question) for window in windows])
     return [_judgement(window, tokens) for window, tokens in zip(windows, read, strict=True)]
 

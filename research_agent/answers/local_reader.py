@@ -42,7 +42,7 @@ THRESHOLDS = {ENGLISH_JUDGE: Thresholds(-3.5, 0.75, 2, 2.5), MULTILINGUAL_JUDGE:
 
 
 class LocalReader:
-    """One `for_cells` reads for a grid: it reads less, and looks for a short value."""
+    """Chooses the statements that answer, with the judge. `for_cells` reads less, and looks for a short value too."""
 
     def __init__(self, library: Library, settings: Settings, *, for_cells: bool = False) -> None:
         self._library, self._settings, self._for_cells = library, settings, for_cells

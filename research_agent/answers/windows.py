@@ -39,7 +39,7 @@ def windows_of(passage: Evidence, profiles: Profiles, size: int = WINDOW_BYTES) 
     return [_window(run, profiles) for run in runs.values()]
 
 
-def rows_of(window: Window, profiles: Profiles) -> list[Window]:
+def row_windows(window: Window, profiles: Profiles) -> list[Window]:
     """Returns a window for each row of a table's window, and any other window as it is."""
     if not window.evidence.is_table:
         return [window]

@@ -54,5 +54,10 @@ def is_cjk(text: str) -> bool:
     return language_of(text) == "ko" or len(_HAN_OR_KANA.findall(text)) > len(_LATIN_WORD.findall(text))
 
 
+def needs_multilingual_model(query: str, text: str = "") -> bool:
+    """Whether an English model cannot read them. One Korean word is enough in a query, but not in a longer text."""
+    return has_hangul(query) or is_cjk(query) or is_cjk(text)
+
+
 def has_hangul(text: str) -> bool:
     return _KOREAN_WORD.search(text) is not None

@@ -18,7 +18,7 @@ from research_agent import encoders
 from research_agent.errors import MissingModelError
 from research_agent.language.sentences import without_instructions
 from research_agent.language.synonyms import synonyms
-from research_agent.language.text import has_hangul, is_cjk
+from research_agent.language.text import is_cjk, needs_multilingual_model
 from research_agent.language.tokens import query_terms, terms
 from research_agent.library import second_vectors, vectors
 from research_agent.library.chroma import Chroma
@@ -76,7 +76,7 @@ class Searcher:
     def relevance(self, query: str, texts: Sequence[str]) -> Scores:
         """The reranker's opinion of each text: above zero, it probably answers the query."""
         scores = np.zeros(len(texts))
-        korean = np.array([has_hangul(query) or is_cjk(query) or is_cjk(text) for text in texts], bool)
+        korean = np.array([needs_multilingual_model(query, text) for text in texts], bool)
         for multilingual in np.unique(korean).tolist():
             chosen = np.flatnonzero(korean == multilingual)
             scores[chosen] = self._reranker(multilingual).logits([(query, texts[i]) for i in chosen.tolist()])[:, -1]
@@ -85,7 +85,7 @@ class Searcher:
     def can_judge(self, query: str) -> bool:
         """Whether the reranker for this query's language can be had."""
         with suppress(MissingModelError):
-            return bool(self._reranker(has_hangul(query) or is_cjk(query)))
+            return bool(self._reranker(needs_multilingual_model(query)))
         return False
 
     def likeness(self, text: str, others: Sequence[str]) -> list[float]:

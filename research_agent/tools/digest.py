@@ -47,24 +47,24 @@ def summarise(context: Context, words: int, most: int, topic: str = "", sources:
 def timeline(context: Context, words: int, most: int, topic: str = "", sources: list[str] | None = None) -> Result:
     """Quote what dated documents decided, or say of a topic, oldest first."""
     profiles, gathered = context.library.profiles, Gathered()
-    dates = {file.source: day for file in context.files(sources) if (day := profiles.of(file.source).dated)}
+    files = context.files(sources)
+    dates = {file.source: day for file in files if (day := profiles.of(file.source).dated)}
     periods = [period for _, period in find_periods(context.question)][:1]
     dated = [source for source in dates if all(period.holds(dates[source]) for period in periods)]
     documents = _documents(dated, gathered, context)
-    on_topic = [[each for each in passages if _is_on(topic, each.context, each.text)] for passages in documents]
     # What every document is about, such as its committee, is no topic to select by.
-    is_specific = bool(topic) and not all(_is_on(topic, *(each.text for each in own)) for own in documents)
-    findings = findings_in(on_topic if is_specific else documents, context.settings)
-    if is_specific:
-        findings = [each for each in findings if _is_on(topic, each.statement.setting, each.statement.text)]
+    if topic and not all(_is_on(topic, *(each.text for each in own)) for own in documents):
+        on_topic = [[each for each in own if _is_on(topic, each.context, each.text)] for own in documents]
+        found = findings_in(on_topic, context.settings)
+        findings = [each for each in found if _is_on(topic, each.statement.setting, each.statement.text)]
     else:
-        findings = [each for each in findings if each.is_a_decision]
+        findings = [each for each in findings_in(documents, context.settings) if each.is_a_decision]
     chosen = _in_order(_varied_within(findings, words, most), context)
     sections: dict[str, list[Claim]] = {}
     for each in chosen:
         day, label = dates[each.evidence.source], profiles.label(each.evidence.source)
         sections.setdefault(label if day in label else day, []).append(each.claim())
-    undated = len(context.files(sources)) - len(dates)
+    undated = len(files) - len(dates)
     gaps = [context.words["left_undated"].format(undated)] if undated else []
     return _result(gathered, [Section(*each) for each in sections.items()], gaps)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple, cast
 
 from research_agent.agent.request import features
 from research_agent.agent.request.features import Token
-from research_agent.encoders.classifier import classifier, name_for
+from research_agent.encoders.classifier import Weights, classifier, name_for, summed_weights
 from research_agent.errors import MissingModelError
 from research_agent.settings import Settings
 
@@ -76,8 +76,6 @@ _ROLES = {
 _USUAL_MARGIN, _MARGINS = 0.4, dict.fromkeys(FOLLOW_UPS, 0.0) | {"tally": -0.15}
 _LONGEST = 80  # tokens; a longer text is a question with its background
 
-Weights = Mapping[str, Mapping[str, float]]  # by feature, and then by kind or tag
-
 
 class Span(NamedTuple):
     role: Role
@@ -125,7 +123,7 @@ def best_tags(by_token: Sequence[Sequence[str]], kind: str, weights: Weights) ->
     steps = {tag: [(before, _step_score(before, tag, weights)) for before in tags] for tag in tags}
     best = {tag: (0.0 if tag == "-" else -math.inf, "") for tag in tags}  # the score and path that end in each
     for own in by_token:
-        sums = _sums(own, weights)
+        sums = summed_weights(own, weights)
         reached = {tag: max((best[before][0] + step, best[before][1]) for before, step in steps[tag]) for tag in tags}
         best = {tag: (score + sums.get(tag, 0), path + tag) for tag, (score, path) in reached.items()}
     return max(best.values())[1]
@@ -145,14 +143,6 @@ def spans_of(tokens: Sequence[Token], tags: str) -> tuple[Span, ...]:
         elif tag.islower():
             spans[-1] = spans[-1]._replace(end=token.end)
     return tuple(spans)
-
-
-def _sums(found: Iterable[str], weights: Weights) -> dict[str, float]:
-    sums: dict[str, float] = {}
-    for feature in found:
-        for label, weight in weights.get(feature, {}).items():
-            sums[label] = sums.get(label, 0) + weight
-    return sums
 
 
 @cache

@@ -24,8 +24,13 @@ class Request:
     parts: list[Request] = field(default_factory=list)  # the questions in it, if there are several
 
     @property
+    def named(self) -> list[str]:
+        """Returns everything that it names: the baseline, if there is one, and then the subjects."""
+        return [name for name in (self.baseline, *self.subjects) if name]
+
+    @property
     def questions(self) -> list[Request]:
-        """What to search for if it is read as plain questions."""
+        """Returns what to search for if it is read as plain questions."""
         return self.parts or [replace(self, text=without_instructions(self.text))]
 
 

@@ -52,6 +52,6 @@ def digest(request: Request, context: Context) -> Procedure:
 
 
 def timeline(request: Request, context: Context) -> Procedure:
-    """A folder with no dated notes may still have a document that gives the timeline."""
+    """Returns the procedure that orders dated notes. With none, it searches for a document that gives the timeline."""
     topics = [" ".join(request.topics)] if request.topics else []
     return Fallback(Briefing([], topics, context, in_order=True), Answering(request, context))

@@ -53,8 +53,8 @@ def _cell(subject: str, term: str, subjects: list[str], context: Context) -> Ask
 
 
 def comparison(request: Request, context: Context) -> Procedure | None:
-    """Returns None unless there are two subjects, named or meant by a noun such as "the vendors"."""
-    subjects = [name for name in (request.baseline, *request.subjects) if name]
+    """Returns the procedure that sets the subjects side by side, or None if fewer than two are named or meant."""
+    subjects = request.named
     if len(subjects) < 2 and request.noun and names_the_parties(request.noun, context):
         subjects = list(context.library.profiles.parties)
     # "What do A and B charge?" names no criterion, but it is a question that can be asked of each.

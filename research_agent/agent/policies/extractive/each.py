@@ -28,7 +28,7 @@ class _Rows:
 
 
 def grid(request: Request, context: Context) -> OneCall | None:
-    """Returns None unless the request's noun is a word for some of the folder's documents, or for its parties."""
+    """Returns the procedure that fills a grid, or None if the request's noun names neither documents nor parties."""
     if not request.noun or context.library.profiles.parties_in(request.text):
         return None
     rows, asked, pick = _rows(request.noun, context), _columns(request), _PICKS.get(request.kind)

@@ -15,7 +15,7 @@ from research_agent.types import Evidence
 
 @dataclass
 class Reason:
-    """The last answer's sentence is no reason for itself, so it is shown only as a closest passage."""
+    """Searches for why the last answer is so. If it finds only that answer again, it shows it as a closest passage."""
 
     call: Ask
     plan: Sequence[str]

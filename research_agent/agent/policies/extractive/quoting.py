@@ -24,7 +24,7 @@ def files(request: Request, context: Context) -> Procedure:
 
 
 def part(request: Request, context: Context) -> Procedure | None:
-    """Returns None if it names something that is no document, since it then only mentions the section."""
+    """Returns the procedure that quotes a page or section, or None if what the request names is no document."""
     sources = [source for subject in request.subjects for source in files_called(subject, context)] or None
     if len(request.topics) != 1 or (request.subjects and not sources):
         return None
@@ -39,8 +39,8 @@ def part(request: Request, context: Context) -> Procedure | None:
 
 
 def changes(request: Request, context: Context) -> Procedure | None:
-    """Known editions are compared oldest first. For other files the request says which is the earlier."""
-    named = [files_called(name, context) for name in (request.baseline, *request.subjects) if name]
+    """Returns the procedure that compares two files. Known editions go oldest first, and others as the request says."""
+    named = [files_called(name, context) for name in request.named]
     editions = [sources[0] for sources in named if len(sources) == 1]
     if len(set(editions)) != 2:
         editions = files_in(request.text, context)
